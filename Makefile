@@ -1,0 +1,38 @@
+PYTHON ?= python3
+ROUND ?= quickstart
+BIN := .venv/bin
+SNAKEFMT := PATH="$(CURDIR)/$(BIN):$$PATH" snakefmt  # it looks for shfmt on the PATH
+PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: round test lint format
+
+round: .venv/installed
+	$(BIN)/readback run "$(ROUND)"
+
+test: .venv/installed-dev
+	$(BIN)/pytest
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(SNAKEFMT) --check Snakefile workflow tests
+	$(BIN)/snakemake --lint
+	$(BIN)/mypy
+
+format: .venv/installed-dev
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+	$(SNAKEFMT) Snakefile workflow tests
+
+# torch goes first and alone, so that no other package picks its version.
+.venv/installed: pyproject.toml constraints.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Readback needs Python 3.11 or newer: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	@echo "Installing into .venv; this takes a few minutes the first time."
+	$(PIP) torch
+	$(PIP) --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed
+	$(PIP) --editable '.[dev]'
+	touch $@

@@ -1,0 +1,4 @@
+whisper-tiny: {kind: whisper, model: openai/whisper-tiny}
+whisper-base: {kind: whisper, model: openai/whisper-base}
+whisper-small: {kind: whisper, model: openai/whisper-small}
+wav2vec2: {kind: wav2vec2, model: facebook/wav2vec2-base-960h}

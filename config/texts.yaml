@@ -1,0 +1,25 @@
+# Frozen sets: a file that no longer has its hash is refused. New texts go in a new set.
+
+english:
+  file: ../data/texts/english.jsonl
+  sha256: 7916ede0eb5d462010d21b99b689e6c7273b2a87e96a5da1640b3ef270b0f527
+
+chinese:
+  file: ../data/texts/chinese.jsonl
+  sha256: 2defb5cdff8776d75573915df2b3c2584b9ef831d816461e2cb3641578da7960
+
+regression:
+  file: ../data/texts/regression.jsonl
+  sha256: e088faf31ab947c5d6e0187efa5757cff92a17bac5d63a250f3a6834e54dfe34
+
+development:
+  file: ../data/texts/development.jsonl
+  sha256: 37554ac75b177a063ff4d2fdec30a79d2b2c2943426146260ff527817a7dd03c
+
+development-chinese:
+  file: ../data/texts/development-chinese.jsonl
+  sha256: 64c83e51c2c474bc9c31c1cb53902ad97f7c0a63e6a378c24aae14de0e34ef07
+
+heldout:
+  file: ../data/texts/heldout.jsonl
+  sha256: 3b9d66c9b4d298376fa8cf44bf79f72ea3407fa0969259c4c548042a2842b7e9

@@ -1,0 +1,41 @@
+# For conda users: `conda env create`, then `pip install --no-deps .` in that environment.
+name: readback
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11
+  - pip
+  - pip:
+      - cn2an==0.5.24
+      - ctranslate2==4.9.5
+      - faster-whisper==1.2.1
+      - filelock==4.7.0
+      - huggingface-hub==2.9.0
+      - jinja2==3.1.6
+      - jiwer==4.0.0
+      - num2words==0.5.14
+      - numpy==2.4.6
+      - onnx==1.24.0
+      - onnxruntime==1.32.0
+      - openai-whisper==20250625
+      - opencc==1.4.2
+      - pandas==3.1.2
+      - piper-tts==1.8.0
+      - platformdirs==4.16.0
+      - pyarrow==27.0.0
+      - pydantic==2.14.4
+      - pypinyin==0.55.0
+      - rapidfuzz==4.0.1
+      - regex==2026.12.32
+      - ruamel-yaml==0.19.1
+      - safetensors==0.8.0
+      - snakemake==9.27.2
+      - soundfile==0.14.0
+      - soxr==1.2.0
+      - tabulate==0.10.0
+      - torch==2.13.0
+      - tqdm==4.70.2
+      - transformers==5.27.1
+      - zhconv==1.4.3
+      - zhon==2.1.1

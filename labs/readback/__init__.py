@@ -1,0 +1,1 @@
+"""Did a text-to-speech system say the whole text, stop in time, and at what cost?"""

@@ -1,0 +1,3 @@
+from readback.cli import main
+
+main()

@@ -1,0 +1,58 @@
+"""Waveforms: mono 16-bit PCM in the store, float32 for the models."""
+
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import soundfile
+import soxr
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+
+_FULL_SCALE = 32_768
+_FRAMES_PER_SECOND = 50
+_QUIET_BELOW_LOUDEST = 1000  # in energy: 30 dB
+
+
+class Audio(NamedTuple):
+    samples: NDArray[np.int16]
+    rate: int
+
+    @classmethod
+    def from_floats(cls, samples: Floats, rate: int) -> "Audio":
+        scaled = np.rint(samples.clip(-1, 1) * _FULL_SCALE)
+        return cls(np.minimum(scaled, _FULL_SCALE - 1).astype(np.int16), rate)
+
+    @classmethod
+    def read(cls, path: Path) -> "Audio":
+        return cls(*soundfile.read(path, dtype="int16"))
+
+    def wav(self) -> bytes:
+        """Equal samples give equal bytes: unlike float WAV, PCM carries no timestamp."""
+        buffer = io.BytesIO()
+        soundfile.write(buffer, self.samples, self.rate, format="WAV", subtype="PCM_16")
+        return buffer.getvalue()
+
+    def floats(self, rate: int) -> Floats:
+        return soxr.resample(self.samples.astype(np.float32) / _FULL_SCALE, self.rate, rate)
+
+    def tail_seconds(self) -> float:
+        """How long the end stays quiet. Integer sums make it the same on every machine."""
+        size = max(self.rate // _FRAMES_PER_SECOND, 1)
+        frames = self.samples[: len(self.samples) // size * size].reshape(-1, size)
+        energy = np.einsum("ij,ij->i", frames, frames, dtype=np.int64)
+        loud = np.flatnonzero(energy * _QUIET_BELOW_LOUDEST > energy.max(initial=0))
+        end_of_sound = (int(loud[-1]) + 1) * size if len(loud) else 0
+        return round((len(self.samples) - end_of_sound) / self.rate, 3)
+
+
+def concatenate(pieces: Sequence[Audio], gap_ms: int) -> Audio:
+    """The pieces as they are, with zeros between them."""
+    rate = pieces[0].rate
+    gap = np.zeros(rate * gap_ms // 1000, np.int16)
+    return Audio(
+        np.concatenate([part for piece in pieces for part in (gap, piece.samples)][1:]), rate
+    )

@@ -1,0 +1,1 @@
+"""Checking a sealed round from its folder alone."""

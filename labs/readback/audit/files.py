@@ -1,0 +1,48 @@
+"""The folder against its manifest, and the code snapshot against the plan."""
+
+from collections.abc import Iterator, Mapping
+
+from readback.plan.plan import Plan
+from readback.store.folder import RoundFolder
+from readback.store.manifest import Manifest
+
+
+def check_files(listed: Mapping[str, str], found: Mapping[str, str]) -> Iterator[str]:
+    for name in sorted(listed.keys() | found.keys()):
+        if name not in found:
+            yield f"{name}: missing"
+        elif name not in listed:
+            yield f"{name}: added, for the manifest does not list it"
+        elif listed[name] != found[name]:
+            yield f"{name}: changed, for its hash is not the manifest's"
+
+
+def check_code(plan: Plan, hashes: Mapping[str, str]) -> Iterator[str]:
+    snapshot = {
+        name.removeprefix("code/"): sha256
+        for name, sha256 in hashes.items()
+        if name.startswith("code/")
+    }
+    for name, planned in plan.code.items():
+        if snapshot.get(name) != planned:
+            yield f"code/{name}: not the code that the plan names"
+    for name in snapshot.keys() - plan.code.keys():
+        yield f"code/{name}: not part of the plan's snapshot"
+    for model, identity in (*plan.system_identities.items(), *plan.asr_identities.items()):
+        for name in (name for name, ran in identity.code.items() if plan.code.get(name) != ran):
+            yield f"code/{name}: not the code that ran {model}"
+
+
+def check_earlier(plan: Plan, folder: RoundFolder, hashes: Mapping[str, str]) -> Iterator[str]:
+    """The chain from the digest in the plan to the hashes that this round compares itself with."""
+    earlier = folder.earlier
+    if not plan.earlier:
+        return
+    if hashes.get(folder.name_of(earlier.manifest)) != plan.earlier:
+        yield f"{folder.name_of(earlier.manifest)}: not the manifest of round {plan.earlier}"
+        return
+    outputs = earlier.table("outputs")
+    if hashes.get(folder.name_of(outputs)) != Manifest.read(earlier).files.get(
+        earlier.name_of(outputs)
+    ):
+        yield f"{folder.name_of(outputs)}: not the table that round {plan.earlier} sealed"

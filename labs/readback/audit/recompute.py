@@ -1,0 +1,58 @@
+"""Every score, outcome and standard table, computed again."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from readback.audit.rows import place
+from readback.plan.plan import Plan
+from readback.score.scoring import judge_outputs, score_transcripts
+from readback.score.summaries import summarise
+from readback.store.folder import RoundFolder
+from readback.store.summary_files import to_csv
+from readback.store.tables import Tables, read_table
+
+_LAST_PLACE = 2e-6  # summaries are rounded to six places, after sums whose order may vary
+
+
+def check_results(
+    plan: Plan, tables: Tables, folder: RoundFolder, present: Mapping[str, str]
+) -> Iterator[str]:
+    scores = score_transcripts(plan, tables.transcripts)
+    outputs = judge_outputs(plan, tables.outputs, tables.requests, scores)
+    recomputed = {place(row): row for row in (*scores, *outputs)}
+    for row in (*tables.scores, *tables.outputs):
+        if differences := _differences(vars(row), vars(recomputed[place(row)])):
+            yield f"{place(row)}: {differences}"
+
+    for name, table in summarise(plan, replace(tables, scores=scores, outputs=outputs)).items():
+        parquet, csv = (
+            folder.name_of(folder.table(name, suffix)) for suffix in (".parquet", ".csv")
+        )
+        if absent := [file for file in (parquet, csv) if file not in present]:
+            yield from (f"{file}: missing" for file in absent)
+            continue
+        stored = read_table(folder.table(name))
+        if (stored.column_names, len(stored)) != (table.column_names, len(table)):
+            yield f"{parquet}: its columns or its number of rows are not what the round gives"
+            continue
+        for number, pair in enumerate(zip(stored.to_pylist(), table.to_pylist(), strict=True), 1):
+            if differences := _differences(*pair):
+                yield f"{parquet}, row {number}: {differences}"
+        if folder.table(name, ".csv").read_bytes() != to_csv(stored):
+            yield f"{csv}: not the same table as {parquet}"
+
+
+def _differences(stored: Mapping[str, Any], recomputed: Mapping[str, Any]) -> str:
+    return "; ".join(
+        f"{column} is {stored[column]!r}, but recomputes as {value!r}"
+        for column, value in recomputed.items()
+        if not _agree(stored[column], value)
+    )
+
+
+def _agree(stored: object, recomputed: object) -> bool:
+    if isinstance(stored, float) and isinstance(recomputed, float):
+        return math.isclose(stored, recomputed, abs_tol=_LAST_PLACE)
+    return stored == recomputed

@@ -1,0 +1,99 @@
+"""The rows against the plan: all are there, pieces cover their text, stops follow tokens."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from readback.plan.frozen import PlannedOutput
+from readback.plan.plan import Plan
+from readback.speak.join import used_pieces
+from readback.speak.stops import stop_of
+from readback.store.records import Request, Row, Score, Transcript
+from readback.store.tables import Tables, by_output
+
+
+def place(row: Row) -> str:
+    """The table and the row, as a finding names them."""
+    table = f"tables/{type(row).__name__.lower()}s.parquet: {row.key}"
+    if isinstance(row, Request):
+        return f"{table}, piece {row.piece}"
+    if isinstance(row, Transcript):
+        return f"{table}, ASR {row.asr}"
+    return f"{table}, ASR {row.asr}, rules {row.rules}" if isinstance(row, Score) else table
+
+
+def check_planned_rows(plan: Plan, tables: Tables) -> Iterator[str]:
+    outputs = list(plan.outputs())
+    hearings = [
+        f"{output.key}, ASR {asr.name}"
+        for output in outputs
+        for asr in plan.round.asrs.get(output.text.language, ())
+    ]
+    planned = {
+        "outputs": [str(output.key) for output in outputs],
+        "transcripts": hearings,
+        "scores": [
+            f"{hearing}, rules {rules}" for hearing in hearings for rules in plan.round.rules
+        ],
+    }
+    for table, rows in planned.items():
+        expected = [f"tables/{table}.parquet: {row}" for row in rows]
+        yield from _compare(expected, map(place, getattr(tables, table)))
+    yield from _compare(
+        [f"tables/requests.parquet: {output.key}" for output in outputs],
+        {f"tables/requests.parquet: {request.key}" for request in tables.requests if request.used},
+    )
+
+
+def _compare(planned: list[str], found: Iterable[str]) -> Iterator[str]:
+    counts = Counter(found)
+    counts.subtract(planned)
+    for row, surplus in counts.items():
+        if surplus:
+            yield f"{row}: {'planned but missing' if surplus < 0 else 'not planned, or repeated'}"
+
+
+def check_requests(plan: Plan, tables: Tables) -> Iterator[str]:
+    requests, outputs = (
+        by_output(tables.requests),
+        {output.key: output for output in tables.outputs},
+    )
+    for planned in plan.outputs():
+        output, pieces = outputs[planned.key], used_pieces(requests[planned.key])
+        if (output.language, output.role) != (planned.text.language, planned.text.role):
+            yield f"{place(output)}: its language or role is not its text's"
+        is_in_order = [each.piece for each in pieces] == list(
+            range(len(pieces) if planned.route.rule else 1)
+        )
+        if not is_in_order or "".join(each.text for each in pieces) != planned.text.text:
+            yield f"tables/requests.parquet: {planned.key}: the pieces do not cover the text"
+        for request in requests[planned.key]:
+            eos = plan.end_tokens[request.system]
+            yield from (
+                f"{place(request)}: {fault}" for fault in _stop_faults(request, planned, eos)
+            )
+
+
+def _stop_faults(request: Request, planned: PlannedOutput, eos: int | None) -> Iterator[str]:
+    tokens = request.tokens
+    if request.cap != planned.cap:
+        yield f"its cap is {request.cap} but the plan's is {planned.cap}"
+    if request.steps != (None if tokens is None else len(tokens)):
+        yield f"{request.steps} steps, but {len(tokens or ())} tokens"
+    if tokens and (eos in tokens[:-1] or len(tokens) > (planned.cap or len(tokens))):
+        yield "its tokens go on past EOS or the cap"
+    natural = planned.entrant.system.natural_stop
+    follows = stop_of(
+        natural=natural,
+        tokens=tokens,
+        eos=eos,
+        cap=planned.cap,
+        samples=request.samples,
+        fault=request.fault,
+    )
+    if (request.stop, request.reason) != follows:
+        stored = _stop(request.stop, request.reason)
+        yield f"its stop is {stored}, but its tokens and cap give {_stop(*follows)}"
+
+
+def _stop(stop: str, reason: str | None) -> str:
+    return f"{stop} ({reason})" if reason else stop

@@ -1,0 +1,103 @@
+"""The kinds of ASR, and what each can do."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from readback.config.settings import ModelSettings, path_or_name
+from readback.hub import Source
+from readback.texts.language import Language
+
+_MODEL_FILES = (
+    "config.json",
+    "*.json",
+    "*.txt",
+    "model.safetensors",
+    "model-*.safetensors",
+    "model.bin",
+)
+_ENGLISH_ONLY_VOCABULARY = 51_864
+# Whisper has 448 positions and a prompt of 3; CTranslate2 stops at half of them.
+_MOST_NEW_TOKENS = {"ctranslate2": 224, "openai": 445}
+
+
+class AsrSettings(ModelSettings):
+    model: Annotated[str, path_or_name(r"\w[\w.-]*/\w[\w.-]*", "openai/whisper-base")]
+    revision: str | None = None
+    languages: tuple[Language, ...]
+
+    _INCIDENTAL = ("name", "model", "revision", "languages")
+
+    @property
+    def sources(self) -> dict[str, Source]:
+        return {"model": Source(self.model, _MODEL_FILES, self.revision)}
+
+    def knows(self, language: Language) -> bool:
+        return language in self.languages
+
+    def _transformers_config(self, file: Path, model_type: str) -> dict[str, Any]:
+        config = json.loads(file.read_bytes())
+        if config.get("model_type") != model_type or not any(file.parent.glob("*.safetensors")):
+            raise ValueError(f"{self.model} is not a {model_type} model with safetensors weights")
+        return config
+
+
+class WhisperSettings(AsrSettings):
+    kind: Literal["whisper"] = "whisper"
+    languages: tuple[Language, ...] = ("en", "zh")
+    engine: Literal["ctranslate2", "openai"] = "ctranslate2"
+    max_new_tokens: int = Field(224, ge=8)
+    beam_size: int = Field(1, ge=1, le=16)
+    condition_on_previous_text: Literal[False] = False  # one window's loop must not spread
+    temperature: Literal[0] = 0  # so there is no fallback to sampling either
+
+    @model_validator(mode="after")
+    def _fits_the_decoder(self) -> Self:
+        if self.max_new_tokens > (most := _MOST_NEW_TOKENS[self.engine]):
+            raise ValueError(f"max_new_tokens can be at most {most} with the {self.engine} engine")
+        return self
+
+    @property
+    def adapter(self) -> str:
+        return f"readback.listen.whisper_{self.engine}"
+
+    @property
+    def libraries(self) -> tuple[str, ...]:
+        engine = (
+            ("ctranslate2", "faster-whisper")
+            if self.engine == "ctranslate2"
+            else ("openai-whisper", "torch")
+        )
+        return (*engine, "numpy", "soxr")
+
+    def verify(self, files: Mapping[str, Path], languages: set[Language]) -> None:
+        if self.engine == "ctranslate2" and files["model"].with_name("model.bin").exists():
+            return  # already converted
+        config = self._transformers_config(files["model"], "whisper")
+        if "zh" in languages and config["vocab_size"] == _ENGLISH_ONLY_VOCABULARY:
+            raise ValueError(
+                f"{self.model} hears only English; choose a multilingual Whisper for Chinese"
+            )
+
+
+class Wav2vec2Settings(AsrSettings):
+    kind: Literal["wav2vec2"] = "wav2vec2"
+    languages: tuple[Language, ...] = ("en",)
+
+    @property
+    def adapter(self) -> str:
+        return "readback.listen.wav2vec2"
+
+    @property
+    def libraries(self) -> tuple[str, ...]:
+        return ("transformers", "torch", "numpy", "soxr")
+
+    def verify(self, files: Mapping[str, Path], languages: set[Language]) -> None:
+        self._transformers_config(files["model"], "wav2vec2")
+
+
+Asr = Annotated[WhisperSettings | Wav2vec2Settings, Field(discriminator="kind")]
+ASR_KINDS: dict[str, type[AsrSettings]] = {"whisper": WhisperSettings, "wav2vec2": Wav2vec2Settings}

@@ -1,0 +1,144 @@
+"""Reading a round file, whose list entries are names from config/ or inline mappings."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from readback.config.asrs import ASR_KINDS, AsrSettings
+from readback.config.document import Node, suggest
+from readback.config.round import Entrant, Round, Route, TextSet
+from readback.config.settings import ModelSettings
+from readback.config.systems import SYSTEM_KINDS
+from readback.shipped import CONFIG
+from readback.texts.language import LANGUAGE_NAMES
+
+_DEFAULTS = {
+    "routes": ["whole"],
+    "seeds": [1],
+    "asrs": {"en": ["whisper-base", "wav2vec2"], "zh": ["whisper-small", "whisper-base"]},
+}
+Named = TypeVar("Named", Route, AsrSettings, Entrant)
+Kind = TypeVar("Kind", bound=ModelSettings)
+
+
+def load_round(file: Path, results: Path) -> Round:
+    root = Node.load(file)
+    for key in root.value:
+        if key not in (known := [*Round.model_fields, "routes", "seeds"]):
+            raise root[key].error(f"unknown key {key!r}; {suggest(str(key), known)}")
+    for key in ("texts", "systems"):
+        if not root.value.get(key):
+            raise root.error(f"a round needs `{key}`")
+    given = {
+        key: root[key] if key in root.value else replace(root, value=value)
+        for key, value in _DEFAULTS.items()
+    }
+
+    fields = {"id": file.stem} | {
+        key: value for key, value in root.value.items() if key not in _DEFAULTS
+    }
+    fields["texts"] = [_text_set(entry) for entry in root["texts"].entries()]
+    fields["systems"] = _each_once(root["systems"], lambda entry: _entrant(entry, given))
+    fields["asrs"] = _asrs(given["asrs"])
+    if earlier := fields.get("reproduces"):
+        beside = file.parent / str(earlier)
+        fields["reproduces"] = (beside if beside.is_dir() else results / str(earlier)).resolve()
+    round_ = root.validate(Round, fields)
+
+    routes = {route.name for entrant in round_.systems for route in entrant.routes}
+    if round_.baseline and round_.baseline not in routes:
+        raise root["baseline"].error(
+            f"the baseline is not a route of this round; {suggest(round_.baseline, routes)}"
+        )
+    return round_
+
+
+def _text_set(entry: Node) -> TextSet:
+    if isinstance(entry.value, Mapping):
+        return entry.validate(TextSet, entry.value)
+    name, known = str(entry.value), _catalogue("texts")
+    if name in known.value:
+        return known[name].validate(TextSet, known[name].value)
+    if not Path(name).suffix:
+        raise entry.error(
+            f"{name!r} is not a file or a named text set; {suggest(name, known.value)}"
+        )
+    return entry.validate(TextSet, {"file": name})
+
+
+def _entrant(entry: Node, given: dict[str, Node]) -> Entrant:
+    fields = _fields(entry, "systems")
+    routes, seeds = (entry[key] if key in fields else given[key] for key in ("routes", "seeds"))
+    system = _of_its_kind(
+        entry, {k: v for k, v in fields.items() if k not in ("routes", "seeds")}, SYSTEM_KINDS
+    )
+    own_routes = _each_once(routes, lambda route: route.validate(Route, _fields(route, "routes")))
+    for route in own_routes:
+        if route.cap and system.own_cap is None:
+            raise routes.error(
+                f"{system.name} takes no steps, so {route.name} cannot cap it; "
+                "give it `routes: [whole, segment]`"
+            )
+    return seeds.validate(Entrant, {"system": system, "routes": own_routes, "seeds": seeds.value})
+
+
+def _asrs(node: Node) -> dict[str, list[AsrSettings]]:
+    is_by_language = isinstance(node.value, Mapping) and not {"name", "kind"} & node.value.keys()
+    lists = (
+        {key: node[key] for key in node.value}
+        if is_by_language
+        else dict.fromkeys(LANGUAGE_NAMES, node)
+    )
+    asrs = {
+        language: _each_once(
+            entries, lambda entry: _of_its_kind(entry, _fields(entry, "asrs"), ASR_KINDS)
+        )
+        for language, entries in lists.items()
+    }
+    named: dict[str, AsrSettings] = {}
+    for asr in (asr for listed in asrs.values() for asr in listed):
+        if named.setdefault(asr.name, asr) != asr:
+            raise node.error(f"two different ASRs are named {asr.name!r}; rename one")
+    return asrs
+
+
+def _fields(entry: Node, kind: str) -> dict[str, Any]:
+    """An entry's own keys, over those of the named entry that it is, or is `like`."""
+    fields = dict(entry.value) if isinstance(entry.value, Mapping) else {"name": str(entry.value)}
+    if "name" not in fields:
+        raise entry.error("this entry needs a `name`")
+    known = _catalogue(kind).value
+    must_be_known = "like" in fields or not isinstance(entry.value, Mapping)
+    base = str(fields.pop("like", fields["name"]))
+    if must_be_known and base not in known:
+        raise entry.error(f"{base!r} is not among the named {kind}; {suggest(base, known)}")
+    inherited = dict(known.get(base, {}))
+    if "weights" in inherited:
+        inherited["weights"] = CONFIG / inherited["weights"]
+    return fields if fields.get("kind") not in (None, inherited.get("kind")) else inherited | fields
+
+
+def _of_its_kind(entry: Node, fields: dict[str, Any], kinds: Mapping[str, type[Kind]]) -> Kind:
+    kind = str(fields.get("kind", ""))
+    if kind not in kinds:
+        fault = f"unknown kind {kind!r}" if kind else f"{fields['name']} needs a `kind`"
+        raise entry.error(f"{fault}; {suggest(kind, kinds)}")
+    return entry.validate(kinds[kind], fields)
+
+
+def _each_once(node: Node, build: Callable[[Node], Named]) -> list[Named]:
+    built: dict[str, Named] = {}
+    for entry in node.entries():
+        value = build(entry)
+        name = value.system.name if isinstance(value, Entrant) else value.name
+        if name.casefold() in built:
+            raise entry.error(f"{name!r} is listed twice; give one another `name`")
+        built[name.casefold()] = value
+    return list(built.values())
+
+
+@cache
+def _catalogue(kind: str) -> Node:
+    return Node.load(CONFIG / f"{kind}.yaml")

@@ -1,0 +1,88 @@
+"""A round, with every name in it resolved."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, model_validator
+
+from readback.config.asrs import Asr
+from readback.config.settings import ExistingFile, Name, Settings
+from readback.config.systems import Cap, System
+from readback.score.rules import RulesName
+from readback.texts.language import Language
+from readback.texts.segment import SegmentRule
+from readback.texts.text import Role, SpeltLanguage
+
+
+def _distinct(values: tuple[object, ...]) -> tuple[object, ...]:
+    if len(set(values)) < len(values):
+        raise ValueError("an entry is listed twice")
+    return values
+
+
+_LISTED = (
+    BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value]),
+    Field(min_length=1),
+    AfterValidator(_distinct),
+)
+Seeds = Annotated[tuple[Annotated[int, Field(ge=0, lt=2**63)], ...], *_LISTED]
+
+
+class TextSet(Settings):
+    file: ExistingFile
+    sha256: str | None = None  # freezes the file
+    language: SpeltLanguage | None = None  # for rows that give none
+    role: Role = "main"
+
+
+class Route(Settings):
+    name: Name
+    rule: SegmentRule | None = None  # None sends the text whole
+    limit: dict[Language, PositiveInt] = Field({})  # in place of the rule's own
+    cap: Cap | None = None
+    gap_ms: int = Field(150, ge=0, le=10_000)
+
+    @model_validator(mode="after")
+    def _limit_needs_a_rule(self) -> Self:
+        if self.limit and not self.rule:
+            raise ValueError(
+                "a limit needs a rule to cut by; add `rule: packed` or `rule: punctuation`"
+            )
+        return self
+
+
+class Entrant(Settings):
+    """A system, and how the round runs it."""
+
+    system: System
+    routes: tuple[Route, ...]
+    seeds: Seeds
+
+
+class Thresholds(Settings):
+    """What outcomes are judged by."""
+
+    gap: dict[Language, PositiveInt] = Field({"en": 3, "zh": 5}, min_length=2)
+    error_rate: float = Field(0.5, gt=0)
+    tail_seconds: float = Field(2.0, gt=0)
+
+
+class Round(Settings):
+    id: Name
+    title: str = ""
+    texts: tuple[TextSet, ...]
+    systems: tuple[Entrant, ...]
+    asrs: dict[Language, tuple[Asr, ...]]
+    rules: Annotated[tuple[RulesName, ...], *_LISTED] = ("spoken", "standard")
+    baseline: str | None = None  # a route; else each system's first
+    thresholds: Thresholds = Thresholds()
+    timing: Literal["latency"] = "latency"
+    reproduces: Path | None = None  # an earlier round's folder
+    analysis: ExistingFile | None = None  # Snakemake rules of its own
+
+    def entrant(self, name: str) -> Entrant:
+        return next(each for each in self.systems if each.system.name == name)
+
+    def baseline_of(self, entrant: Entrant) -> str:
+        routes = [route.name for route in entrant.routes]
+        return self.baseline if self.baseline in routes else routes[0]

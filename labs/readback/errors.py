@@ -1,0 +1,38 @@
+"""The one kind of failure that is shown to users without a traceback."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
+
+ERROR_PREFIX = "readback: "
+
+
+class InputError(Exception):
+    """Something that the user can mend; the message names the place and the mend."""
+
+
+def explain(error: "ValidationError") -> str:
+    """The first fault of a validation, with the key that holds it."""
+    fault = error.errors()[0]
+    key = ".".join(map(str, fault["loc"]))
+    message = fault["msg"].removeprefix("Value error, ")
+    return f"{key}: {message}" if key else message
+
+
+@contextmanager
+def exit_on_input_error() -> Iterator[None]:
+    """A message and exit status 2, in place of a traceback."""
+    try:
+        yield
+    except BrokenPipeError:
+        os._exit(141)  # `| head` has read enough; flushing at exit would only fail again
+    except (InputError, OSError) as error:
+        print(ERROR_PREFIX + " ".join(str(error).splitlines()), file=sys.stderr)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)

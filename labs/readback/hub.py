@@ -1,0 +1,65 @@
+"""Model files, from a folder or by name from huggingface.co."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from readback.errors import InputError
+
+
+@dataclass(frozen=True)
+class Source:
+    location: str  # an absolute folder, or a repository on the hub
+    patterns: tuple[str, ...]  # the first matches the main file
+    revision: str | None = None
+
+    def fetch(self) -> Path:
+        """The main file, downloaded with the rest where need be."""
+        if not Path(self.location).is_absolute():
+            self._download()
+        return self.main_file()
+
+    def main_file(self) -> Path:
+        folder = self._folder()
+        found = sorted(folder.glob(self.patterns[0])) if folder else []
+        if not found:
+            raise InputError(f"{self.location} has no {self.patterns[0]}")
+        return found[0]
+
+    def files(self) -> list[Path]:
+        """What is on this machine now, without asking the network."""
+        folder = self._folder()
+        return (
+            sorted({path for pattern in self.patterns for path in folder.glob(pattern)})
+            if folder
+            else []
+        )
+
+    def _folder(self) -> Path | None:
+        if Path(self.location).is_absolute():
+            return Path(self.location)
+        try:
+            return self._snapshot(local_files_only=True)
+        except FileNotFoundError:
+            return None
+
+    def _download(self) -> None:
+        from huggingface_hub.errors import HFValidationError
+
+        try:
+            if not self._folder():
+                self._snapshot(local_files_only=False)
+        except (OSError, HFValidationError) as error:
+            cause = str(error).strip().partition("\n")[0]
+            raise InputError(f"cannot get {self.location} from huggingface.co: {cause}") from error
+
+    def _snapshot(self, *, local_files_only: bool) -> Path:
+        from huggingface_hub import snapshot_download
+
+        return Path(
+            snapshot_download(
+                self.location,
+                revision=self.revision,
+                allow_patterns=list(self.patterns),
+                local_files_only=local_files_only,
+            )
+        )

@@ -1,0 +1,1 @@
+"""Transcription, and one adapter for each kind of ASR."""

@@ -1,0 +1,96 @@
+"""Whisper on CTranslate2: the fast engine."""
+
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from faster_whisper import WhisperModel
+from filelock import FileLock
+from platformdirs import user_cache_path
+
+from readback.audio import Floats
+from readback.config.asrs import WhisperSettings
+from readback.files import digest, file_sha256
+from readback.listen.hearing import Heard, Listener
+from readback.listen.whisper_windows import heard_in
+from readback.texts.language import Language
+
+_PRECISION = {"cpu": "int8", "cuda": "float16"}
+
+
+class _Whisper(WhisperModel):
+    def __init__(self, folder: Path, settings: WhisperSettings, threads: int) -> None:
+        super().__init__(
+            str(folder),
+            settings.device,
+            compute_type=_PRECISION[settings.device],
+            cpu_threads=threads,
+        )
+        self._settings = settings
+        self._windows: list[list[int]] = []
+        self.max_length = 2 * settings.max_new_tokens  # CTranslate2 stops at half of it
+
+    def generate_with_fallback(self, *arguments: Any) -> Any:
+        decoded = super().generate_with_fallback(*arguments)
+        self._windows.append(decoded[0].sequences_ids[0])
+        return decoded
+
+    def listen(self, samples: Floats, language: Language) -> Heard:
+        self._windows.clear()
+        segments, _ = self.transcribe(
+            samples,
+            language=language,
+            task="transcribe",
+            beam_size=self._settings.beam_size,
+            temperature=self._settings.temperature,
+            condition_on_previous_text=self._settings.condition_on_previous_text,
+            no_speech_threshold=None,  # it would drop whole windows without a trace
+        )
+        return heard_in(
+            "".join(segment.text for segment in segments),
+            self._windows,
+            samples=len(samples),
+            first_timestamp=self.hf_tokenizer.token_to_id("<|notimestamps|>") + 1,
+            cap=self._settings.max_new_tokens,
+        )
+
+
+def load(settings: WhisperSettings, files: dict[str, Path], threads: int) -> Listener:
+    folder = files["model"].parent
+    return _Whisper(
+        folder if (folder / "model.bin").exists() else _converted(folder, settings),
+        settings,
+        threads,
+    )
+
+
+def _converted(folder: Path, settings: WhisperSettings) -> Path:
+    precision = _PRECISION[settings.device]
+    key = digest(
+        [
+            list(map(file_sha256, settings.sources["model"].files())),
+            precision,
+            version("ctranslate2"),
+        ]
+    )
+    cache = user_cache_path("readback", ensure_exists=True)
+    converted = cache / f"whisper-{key[:16]}"
+    with FileLock(converted.with_suffix(".lock")):
+        if not converted.exists():
+            from ctranslate2.converters import TransformersConverter
+            from transformers import AutoTokenizer
+            from transformers.utils import logging
+
+            logging.disable_progress_bar()
+            with tempfile.TemporaryDirectory(dir=cache) as scratch:
+                converter = TransformersConverter(
+                    str(folder), copy_files=["preprocessor_config.json"]
+                )
+                built = Path(converter.convert(f"{scratch}/model", quantization=precision))
+                # Fine-tuned models often come without the tokenizer.json that faster-whisper reads.
+                AutoTokenizer.from_pretrained(folder).backend_tokenizer.save(
+                    str(built / "tokenizer.json")
+                )
+                built.rename(converted)
+    return converted

@@ -1,0 +1,1 @@
+"""Speech models and their training. Nothing here knows of rounds."""

@@ -1,0 +1,85 @@
+"""Piper's LJSpeech voice, cut in two: a front that teaches and a frozen waveform decoder."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from platformdirs import user_cache_path
+
+from readback.errors import InputError
+from readback.files import file_sha256, write_atomically
+
+VOICE_SHA256 = "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22"
+SAMPLE_RATE = 22_050
+SAMPLES_PER_FRAME = 256
+
+Floats = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class Prior:
+    """What the teacher would say for each phoneme id."""
+
+    mean: Floats  # [ids, 192]
+    frames: NDArray[np.int64]  # [ids], each at least 1
+
+
+class Teacher:
+    """Gives aligned latents without rendering any audio."""
+
+    _INPUTS = ("input", "input_lengths", "scales")
+    _OUTPUTS = ("/enc_p/Split_output_0", "/Ceil_output_0")
+    _SCALES = np.array([0.667, 1.0, 0.333], np.float32)  # the voice's own noise and length
+
+    def __init__(self, voice: Path, seed: int, threads: int) -> None:
+        onnxruntime.set_seed(seed)  # durations are noisy; a session takes its seed when made
+        self._session = open_session(_cut(voice, "front", self._INPUTS, self._OUTPUTS), threads)
+
+    def __call__(self, ids: list[int]) -> Prior:
+        feed = (np.array([ids]), np.array([len(ids)]), self._SCALES)
+        mean, frames = self._session.run(None, dict(zip(self._INPUTS, feed, strict=True)))
+        return Prior(mean[0].T, np.maximum(frames.ravel(), 1).astype(np.int64))
+
+
+class Decoder:
+    """Latent frames to a waveform, deterministically."""
+
+    _INPUTS = ("/Add_output_0", "/Cast_2_output_0")
+
+    def __init__(self, voice: Path, threads: int) -> None:
+        self._session = open_session(_cut(voice, "back", self._INPUTS, ("output",)), threads)
+
+    def __call__(self, latents: Floats) -> Floats:
+        """[frames, 192] to [frames * SAMPLES_PER_FRAME]."""
+        feed = (latents.T[None], np.ones((1, 1, len(latents)), np.float32))
+        return self._session.run(None, dict(zip(self._INPUTS, feed, strict=True)))[0].ravel()
+
+
+def open_session(graph: Path | bytes, threads: int) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
+    # Idle threads would otherwise spin on the cores that torch needs next.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
+
+
+def _cut(voice: Path, half: str, inputs: tuple[str, ...], outputs: tuple[str, ...]) -> Path:
+    if file_sha256(voice) != VOICE_SHA256:
+        raise InputError(f"{voice}: not the en_US-ljspeech-medium voice (SHA-256 {VOICE_SHA256})")
+    cached = user_cache_path("readback") / f"{VOICE_SHA256[:16]}-{half}.onnx"
+    if not cached.exists():
+        import onnx
+        from onnx.helper import make_tensor_value_info
+        from onnx.utils import Extractor
+
+        model = onnx.load(voice)
+        model.graph.value_info.extend(
+            make_tensor_value_info(name, onnx.TensorProto.FLOAT, None)
+            for name in inputs + outputs
+            if name.startswith("/")  # inner tensors, which the export left undeclared
+        )
+        part = Extractor(model).extract_model(list(inputs), list(outputs))
+        write_atomically(cached, part.SerializeToString())
+    return cached

@@ -1,0 +1,1 @@
+"""From a round file to a checked plan, before any model loads."""

@@ -1,0 +1,46 @@
+"""The plan: a frozen round, and exactly which models and code will run it."""
+
+from pathlib import Path
+from typing import Self
+
+from pydantic import ValidationError
+
+from readback.errors import InputError, explain
+from readback.plan.code import snapshot_files
+from readback.plan.frozen import FrozenRound
+from readback.plan.identity import Identity, fetch, identify
+from readback.store.manifest import hash_files
+
+
+class Plan(FrozenRound):
+    system_identities: dict[str, Identity]
+    asr_identities: dict[str, Identity]
+    end_tokens: dict[str, int | None]  # each system's EOS
+    code: dict[str, str]  # each file of the snapshot, and its hash
+    inputs: str  # the stamp
+
+    @classmethod
+    def make(cls, frozen: FrozenRound) -> Self:
+        """Downloads what is missing, and loads nothing."""
+        for model in frozen.models():
+            try:
+                model.verify(fetch(model), frozen.languages_of(model))
+            except (ValueError, InputError) as error:
+                raise InputError(f"{model.name}: {error}") from error
+        return cls(
+            **vars(frozen),
+            system_identities={
+                each.system.name: identify(each.system) for each in frozen.round.systems
+            },
+            asr_identities={name: identify(asr) for name, asr in frozen.asrs().items()},
+            end_tokens={each.system.name: each.system.end_token() for each in frozen.round.systems},
+            code=hash_files(snapshot_files(frozen.round)),
+            inputs=frozen.stamp(),
+        )
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            return cls.model_validate_json(path.read_bytes())
+        except ValidationError as error:
+            raise InputError(f"{path}: {explain(error)}") from error

@@ -1,0 +1,26 @@
+"""Progress as plain lines, which read as well in a log as on a terminal."""
+
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+Item = TypeVar("Item")
+
+PROGRESS_PREFIX = "> "
+_SECONDS_BETWEEN_LINES = 5
+
+
+def say(message: str) -> None:
+    print(PROGRESS_PREFIX + message, file=sys.stderr, flush=True)
+
+
+def track(items: Sequence[Item], label: str) -> Iterator[Item]:
+    started = said = time.monotonic()
+    for done, item in enumerate(items):
+        now = time.monotonic()
+        if done and now - said > _SECONDS_BETWEEN_LINES:
+            minutes, seconds = divmod(round((now - started) / done * (len(items) - done)), 60)
+            say(f"{label}: {done}/{len(items)}, about {minutes}:{seconds:02} left")
+            said = now
+        yield item

@@ -1,0 +1,37 @@
+"""The summary that ends a run."""
+
+from tabulate import tabulate
+
+from readback.plan.plan import Plan
+from readback.report.grids import Grid, headline, regression_grid
+from readback.store.folder import RoundFolder
+from readback.store.summary_files import read_summary
+
+
+def summary(folder: RoundFolder) -> str:
+    plan = Plan.load(folder.plan)
+    rules = plan.round.rules[0]
+    answer = headline(*(read_summary(folder, name) for name in ("outcomes", "errors", "costs")))
+    regression = regression_grid(
+        [row for row in read_summary(folder, "regression") if row["rules"] == rules]
+    )
+    captions = (
+        f"{plan.round.id}: error rates under `{rules}`, and seconds of generation",
+        "Regression texts, as S/D/I",
+    )
+    parts = [
+        f"{caption}\n\n{_laid_out(each)}"
+        for caption, each in zip(captions, (answer, regression), strict=True)
+        if each.rows
+    ]
+    if plan.earlier:
+        equal = [row["equal"] for row in read_summary(folder, "reproduction")]
+        parts.append(
+            f"{sum(equal)} of {len(equal)} outputs equal those of round {plan.earlier[:12]}."
+        )
+    return "\n\n".join(parts)
+
+
+def _laid_out(grid: Grid) -> str:
+    alignment = ["left" if index < grid.labels else "right" for index in range(len(grid.header))]
+    return tabulate(grid.rows, grid.header, colalign=alignment, disable_numparse=True)

@@ -1,0 +1,1 @@
+"""From transcripts to edits, outcomes and summary tables."""

@@ -1,0 +1,65 @@
+"""Chinese scoring rules: a reference and a hypothesis to their characters."""
+
+import unicodedata
+from functools import cache
+from typing import Any
+
+from opencc import OpenCC
+from pypinyin import Style, lazy_pinyin
+
+from readback.score.chinese_numbers import spell_numbers
+
+
+def standard(reference: str, hypothesis: str) -> tuple[list[str], list[str]]:
+    return _characters(_nfkc(reference)), _characters(_nfkc(hypothesis))
+
+
+def numbers(reference: str, hypothesis: str) -> tuple[list[str], list[str]]:
+    return _characters(spell_numbers(_nfkc(reference))), _characters(
+        spell_numbers(_nfkc(hypothesis))
+    )
+
+
+def spoken(reference: str, hypothesis: str) -> tuple[list[str], list[str]]:
+    """Syllables with their tones."""
+    expected, heard = (_syllables(text) for text in (reference, hypothesis))
+    # A character's reading is guessed from its neighbours, so an error beside it could change the
+    # guess. A character that the reference has therefore keeps one of the reference's readings.
+    readings: dict[str, list[str]] = {}
+    for character, syllable in expected:
+        readings.setdefault(character, []).append(syllable)
+    return [syllable for _, syllable in expected], [
+        syllable if syllable in (known := readings.get(character, [syllable])) else known[0]
+        for character, syllable in heard
+    ]
+
+
+def simplified(text: str) -> str:
+    return _simplifier().convert(text)
+
+
+def _syllables(text: str) -> list[tuple[str, str]]:
+    characters = _characters(spell_numbers(simplified(_nfkc(text))).lower())
+    syllables = lazy_pinyin("".join(characters), Style.TONE3, errors=_one_by_one)
+    return list(zip(characters, syllables, strict=True))
+
+
+def _one_by_one(without_pinyin: str) -> Any:
+    return list(without_pinyin)
+
+
+def _characters(text: str) -> list[str]:
+    return [
+        each
+        for each in text
+        if not each.isspace() and not unicodedata.category(each).startswith("P")
+    ]
+
+
+def _nfkc(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)
+
+
+@cache
+def _simplifier() -> OpenCC:
+    return OpenCC("t2s")

@@ -1,0 +1,25 @@
+"""The file that `readback score` reads."""
+
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from readback.errors import InputError, explain
+from readback.inputs import json_lines
+from readback.texts.text import SpeltLanguage
+
+
+class Pair(BaseModel):
+    reference: str
+    hypothesis: str
+    language: SpeltLanguage
+
+
+def read_pairs(path: Path) -> list[Pair]:
+    pairs = []
+    for line, row in json_lines(path):
+        try:
+            pairs.append(Pair.model_validate(row))
+        except ValidationError as error:
+            raise InputError(f"{path}:{line}: {explain(error)}") from error
+    return pairs

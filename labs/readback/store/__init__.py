@@ -1,0 +1,1 @@
+"""Records, the content store, and the sealed folder."""

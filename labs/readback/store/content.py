@@ -1,0 +1,57 @@
+"""The content store: equal work is done once, across routes and rounds."""
+
+import hashlib
+import os
+from pathlib import Path
+from typing import Self, TypeVar
+
+from readback.audio import Audio
+from readback.files import file_sha256, write_atomically
+from readback.store.records import Record, Sound, wav_path
+
+Kept = TypeVar("Kept", bound=Record)
+
+
+class Store:
+    """Anything damaged reads as absent, so that its work is done again."""
+
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    @classmethod
+    def of(cls, results: Path) -> Self:
+        return cls(Path(os.environ.get("READBACK_STORE") or results / ".store"))
+
+    def recall(self, key: str, kind: type[Kept]) -> Kept | None:
+        path = self._entry(key)
+        checksum, _, body = (path.read_bytes() if path.exists() else b"").partition(b"\n")
+        if checksum != _checksum(key, body):
+            return None
+        record = kind.model_validate_json(body)
+        return None if isinstance(record, Sound) and not self._holds(record.sha256) else record
+
+    def remember(self, key: str, record: Record) -> None:
+        body = record.model_dump_json().encode()
+        write_atomically(self._entry(key), _checksum(key, body) + b"\n" + body)
+
+    def put(self, audio: Audio) -> Sound:
+        wav = audio.wav()
+        sha256 = hashlib.sha256(wav).hexdigest()
+        if not self._holds(sha256):
+            write_atomically(self.wav(sha256), wav)
+        return Sound(
+            wav=wav_path(sha256), sha256=sha256, samples=len(audio.samples), sample_rate=audio.rate
+        )
+
+    def wav(self, sha256: str) -> Path:
+        return self.root / "audio" / sha256[:2] / f"{sha256}.wav"
+
+    def _holds(self, sha256: str) -> bool:
+        return self.wav(sha256).exists() and file_sha256(self.wav(sha256)) == sha256
+
+    def _entry(self, key: str) -> Path:
+        return self.root / "entries" / key[:2] / key
+
+
+def _checksum(key: str, body: bytes) -> bytes:
+    return hashlib.sha256(key.encode() + body).hexdigest().encode()

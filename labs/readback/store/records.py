@@ -1,0 +1,114 @@
+"""The rows of a round's four tables."""
+
+from typing import Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from readback.score.rules import RulesName
+from readback.texts.language import Language
+from readback.texts.text import Role
+
+Stop = Literal["EOS", "CAP_WITHOUT_EOS", "ABNORMAL", "FIXED_LENGTH", "UNKNOWN"]
+Content = Literal["intact", "disputed", "faulty"]
+Outcome = Literal["complete", "capped", "abnormal", "disputed"]
+
+
+class OutputKey(NamedTuple):
+    text_id: str
+    system: str
+    route: str
+    seed: int
+
+    def __str__(self) -> str:
+        return f"text {self.text_id}, system {self.system}, route {self.route}, seed {self.seed}"
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+class Row(Record):
+    text_id: str
+    system: str
+    route: str
+    seed: int
+
+    @property
+    def key(self) -> OutputKey:
+        return OutputKey(self.text_id, self.system, self.route, self.seed)
+
+
+class Sound(Record):
+    wav: str  # within the round's folder
+    sha256: str
+    samples: int
+    sample_rate: int = Field(gt=0)
+
+
+def wav_path(sha256: str) -> str:
+    """Named by content, so that any text id is safe and equal audio is kept once."""
+    return f"audio/{sha256[:24]}.wav"
+
+
+class Take(Sound):
+    """What one call gave. The store keeps it for every route and round that asks the same."""
+
+    text: str
+    stop: Stop
+    reason: str | None
+    fault: str | None  # what the system itself reported, verbatim
+    steps: int | None
+    cap: int | None
+    tokens: list[int] | None
+    request_seed: int | None
+    peak: float  # before clipping to full scale
+    clipped: int
+    generate_seconds: float = Field(ge=0)
+    timing: str
+    hardware: str
+    peak_memory_mb: int
+
+
+class Request(Take, Row):
+    piece: int
+    attempt: int
+    used: bool
+    reused: bool
+
+
+class Joined(Sound, Row):
+    """An output before anything has judged it."""
+
+    language: Language
+    role: Role
+    tail_seconds: float
+
+
+class Output(Joined):
+    stop: Stop
+    content: Content
+    outcome: Outcome
+
+
+class Hearing(Record):
+    """What an ASR made of one audio file."""
+
+    text: str
+    heard_seconds: float
+    hit_cap: bool
+    looped: bool
+    hardware: str
+
+
+class Transcript(Hearing, Row):
+    asr: str
+
+
+class Score(Row):
+    asr: str
+    rules: RulesName
+    n: int
+    s: int
+    d: int
+    i: int
+    longest_gap: int

@@ -1,0 +1,1 @@
+"""Reading text sets and cutting texts into pieces."""

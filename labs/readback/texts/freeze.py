@@ -1,0 +1,60 @@
+"""A round's texts, read once and checked against their frozen hashes."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from pydantic import ValidationError
+
+from readback.config.round import TextSet
+from readback.errors import InputError, explain
+from readback.files import file_sha256
+from readback.texts.formats import read_rows
+from readback.texts.language import is_sayable, script_language
+from readback.texts.text import Text
+
+
+def freeze(text_sets: Iterable[TextSet]) -> list[Text]:
+    texts: list[Text] = []
+    places: dict[str, str] = {}
+    for text_set in text_sets:
+        rows = list(read_rows(text_set.file))
+        _refuse_if_edited(text_set)
+        if not rows:
+            raise InputError(f"{text_set.file}: no texts in it")
+        for position, (line, row) in enumerate(rows, 1):
+            place = f"{text_set.file}:{line}"
+            text = _text({"id": f"{text_set.file.stem}-{position}"} | row, text_set, place)
+            if text.id in places:
+                raise InputError(
+                    f"{place}: the id {text.id!r} is already used at {places[text.id]}; rename one"
+                )
+            places[text.id] = place
+            texts.append(text)
+    return texts
+
+
+def _refuse_if_edited(text_set: TextSet) -> None:
+    if text_set.sha256 and (found := file_sha256(text_set.file)) != text_set.sha256.lower():
+        raise InputError(
+            f"{text_set.file}: this set was frozen as {text_set.sha256} and is now {found}. "
+            "Restore it, and put edited texts in a set of their own"
+        )
+
+
+def _text(row: dict[str, Any], text_set: TextSet, place: str) -> Text:
+    row = {key: value.strip() if isinstance(value, str) else value for key, value in row.items()}
+    text = row.get("text")
+    if not isinstance(text, str) or not is_sayable(text):
+        raise InputError(f"{place}: no `text` with something to say; fill it in or remove the row")
+    language = row.get("language") or text_set.language or script_language(text)
+    if not language:
+        raise InputError(
+            f"{place}: cannot tell the language; give `language` (en or zh) for the row or the set"
+        )
+    role = str(row.get("role") or text_set.role).lower()
+    try:
+        return Text.model_validate(
+            row | {"text": text.replace("\r\n", "\n"), "language": language, "role": role}
+        )
+    except ValidationError as error:
+        raise InputError(f"{place}: {explain(error)}") from error

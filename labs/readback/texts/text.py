@@ -1,0 +1,41 @@
+"""One text of a text set."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from readback.texts.language import (
+    LANGUAGE_NAMES,
+    Language,
+    has_han,
+    is_sayable,
+    parse_language,
+    script_language,
+)
+
+LONGEST_TEXT = 200_000  # characters: several book chapters
+
+Role = Literal["main", "regression"]
+SpeltLanguage = Annotated[Language, BeforeValidator(parse_language)]
+
+
+class Text(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    id: str = Field(min_length=1)
+    text: str = Field(max_length=LONGEST_TEXT)
+    language: SpeltLanguage
+    role: Role = "main"
+
+    @model_validator(mode="after")
+    def _is_speakable_in_its_language(self) -> Self:
+        if not is_sayable(self.text):
+            raise ValueError("the text has nothing to say; fill it in or remove it")
+        # Chinese may be full of Latin names, so it is wrong only with no Chinese at all.
+        seen = script_language(self.text)
+        if seen and seen != self.language and (seen == "zh" or not has_han(self.text)):
+            raise ValueError(
+                f"the language is {self.language} but the text looks {LANGUAGE_NAMES[seen]}; "
+                f"write {seen}"
+            )
+        return self

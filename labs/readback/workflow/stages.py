@@ -1,0 +1,180 @@
+"""The command that each rule runs: it reads a stage's inputs, calls it, and writes its outputs.
+
+Each stage imports its own code, so that no job pays for another's libraries.
+"""
+
+import argparse
+import shutil
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+
+from readback.errors import InputError, exit_on_input_error
+from readback.files import write_atomically
+from readback.plan.code import snapshot_files
+from readback.plan.frozen import FrozenRound
+from readback.plan.plan import Plan
+from readback.progress import say
+from readback.store.content import Store
+from readback.store.folder import RoundFolder
+from readback.store.records import Joined, Output, Request, Score, Transcript
+from readback.store.tables import Tables, read_rows, write_rows
+from readback.workflow.work import Work
+
+
+@dataclass(frozen=True)
+class Job:
+    work: Work
+    subject: str  # the round's file, a system or an ASR
+    threads: int
+
+    @property
+    def store(self) -> Store:
+        return Store.of(self.work.results)
+
+    def planned(self) -> Plan:
+        return Plan.load(self.work.built.plan)
+
+
+def freeze(job: Job) -> None:
+    frozen = FrozenRound.read(Path(job.subject), job.work.results)
+    built = job.work.built
+    for name, path in snapshot_files(frozen.round).items():
+        write_atomically(built.code / name, path.read_bytes())
+    if frozen.round.reproduces:
+        earlier = RoundFolder(frozen.round.reproduces)
+        write_atomically(built.earlier.manifest, earlier.manifest.read_bytes())
+        write_atomically(built.earlier.table("outputs"), earlier.table("outputs").read_bytes())
+    write_atomically(job.work.frozen, frozen.model_dump_json().encode())
+
+
+def plan(job: Job) -> None:
+    made = Plan.make(FrozenRound.model_validate_json(job.work.frozen.read_bytes()))
+    write_atomically(job.work.built.plan, made.model_dump_json(indent=1).encode() + b"\n")
+    say(f"plan {made.round.id}: {len(made.texts)} texts, {sum(1 for _ in made.outputs())} outputs")
+
+
+def generate(job: Job) -> None:
+    from readback.speak.generate import generate
+
+    requests = generate(job.planned(), job.subject, job.store, job.threads)
+    write_rows(job.work.requests(job.subject), requests, Request)
+    reused = sum(request.reused for request in requests)
+    say(f"generate {job.subject}: {len(requests)} requests, {reused} reused")
+
+
+def join(job: Job) -> None:
+    from readback.speak.join import join
+
+    work, planned = job.work, job.planned()
+    requests = [
+        row for name in planned.system_identities for row in read_rows(work.requests(name), Request)
+    ]
+    outputs = join(planned, requests, job.store)
+    # Copies, not links: an edit in a round's folder must not reach the store or other rounds.
+    for wav, sha256 in {each.wav: each.sha256 for each in (*requests, *outputs)}.items():
+        write_atomically(work.built.root / wav, job.store.wav(sha256).read_bytes())
+    write_rows(work.built.table("requests"), requests, Request)
+    write_rows(work.joined, outputs, Joined)
+
+
+def transcribe(job: Job) -> None:
+    from readback.listen.transcribe import transcribe
+
+    outputs = read_rows(job.work.joined, Joined)
+    transcripts, reused = transcribe(job.planned(), job.subject, outputs, job.store, job.threads)
+    write_rows(job.work.transcripts(job.subject), transcripts, Transcript)
+    say(f"transcribe {job.subject}: {len(transcripts)} outputs, {reused} reused")
+
+
+def score(job: Job) -> None:
+    from readback.score.scoring import judge_outputs, score_transcripts
+
+    work, planned = job.work, job.planned()
+    transcripts = [
+        row for name in planned.asrs() for row in read_rows(work.transcripts(name), Transcript)
+    ]
+    scores = score_transcripts(planned, transcripts)
+    requests = read_rows(work.built.table("requests"), Request)
+    write_rows(work.built.table("transcripts"), transcripts, Transcript)
+    write_rows(work.built.table("scores"), scores, Score)
+    write_rows(
+        work.built.table("outputs"),
+        judge_outputs(planned, read_rows(work.joined, Joined), requests, scores),
+        Output,
+    )
+
+
+def tables(job: Job) -> None:
+    from readback.score.summaries import summarise
+    from readback.store.summary_files import write_summary
+
+    for name, table in summarise(job.planned(), Tables.read(job.work.built)).items():
+        write_summary(job.work.built, name, table)
+
+
+def report(job: Job) -> None:
+    from readback.report.page import render
+
+    write_atomically(job.work.built.report, render(job.planned(), job.work.built).encode())
+
+
+def seal(job: Job) -> None:
+    from readback.score.outcomes import OUTCOME_RULES
+    from readback.score.rules import RULES
+    from readback.speak.request import has_raised
+    from readback.store.manifest import Manifest, seal
+
+    planned = job.planned()
+    should_retry = any(map(has_raised, read_rows(job.work.built.table("requests"), Request)))
+    manifest = Manifest(
+        id=planned.round.id,
+        readback=version("readback"),
+        scoring_rules={name: RULES[name].version for name in planned.round.rules},
+        outcome_rules=OUTCOME_RULES,
+        inputs=None if should_retry else planned.inputs,
+    )
+    seal(job.work.built, manifest, job.work.sealed)
+    job.work.receipt.touch()
+
+
+def finish(job: Job) -> None:
+    """Runs every time, so that "nothing to be done" never stands in for an audit."""
+    from readback.audit.audit import audit
+    from readback.report.terminal import summary
+
+    shutil.rmtree(job.work.every_attempt, ignore_errors=True)
+    sealed = RoundFolder(job.work.sealed.root.resolve())
+    verdict = audit(sealed.root)
+    if verdict.findings:
+        print(verdict, flush=True)
+        raise InputError(
+            "to rebuild this round from the store, move its folder away and run it again"
+        )
+    print(f"\n{summary(sealed)}\n\n{verdict}\nReport: {sealed.report}")
+
+
+_STAGES = {
+    each.__name__: each
+    for each in (freeze, plan, generate, join, transcribe, score, tables, report, seal, finish)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description="One stage of a round, as its Snakemake rule runs it."
+    )
+    for name in ("results", "round", "stamp"):
+        parser.add_argument(name)
+    parser.add_argument("stage", choices=_STAGES)
+    parser.add_argument("subject", nargs="?", default="")
+    parser.add_argument("--threads", type=int, default=1)
+    given = parser.parse_args()
+    with exit_on_input_error():
+        _STAGES[given.stage](
+            Job(Work(Path(given.results), given.round, given.stamp), given.subject, given.threads)
+        )
+
+
+if __name__ == "__main__":
+    main()

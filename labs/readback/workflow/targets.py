@@ -1,0 +1,49 @@
+"""What the Snakefile asks about a round before it can lay out the jobs."""
+
+import fcntl
+from functools import cached_property
+from pathlib import Path
+
+from readback.config.load import load_round
+from readback.errors import InputError
+from readback.plan.frozen import FrozenRound
+from readback.store.manifest import Manifest
+from readback.workflow.work import WORK_FOLDER, Work
+
+
+class Target:
+    def __init__(self, file: Path, results: Path) -> None:
+        self.file, self.results = file, results
+        self.round = load_round(file, results)
+
+    @cached_property
+    def frozen(self) -> FrozenRound:
+        return FrozenRound.read(self.file, self.results)
+
+    @cached_property
+    def pending(self) -> list[Path]:
+        """The seal's receipt, or nothing if the sealed round was made from today's inputs."""
+        stamp = self.frozen.stamp()
+        work = Work(self.results, self.round.id, stamp[:16])
+        self._turn_other_runs_away()
+        if work.sealed.manifest.exists():
+            return [] if Manifest.read(work.sealed).inputs == stamp else [work.receipt]
+        if work.sealed.root.exists():
+            raise InputError(
+                f"{work.sealed.root.resolve()} exists and is not a sealed round; "
+                "move it, or change the id"
+            )
+        work.receipt.unlink(missing_ok=True)  # the folder that it stood for has been removed
+        return [work.receipt]
+
+    def _turn_other_runs_away(self) -> None:
+        """Unlike Snakemake's own lock, this one dies with its holder and never needs unlocking."""
+        path = self.results / WORK_FOLDER / "locks" / self.round.id
+        path.parent.mkdir(parents=True, exist_ok=True)
+        self._lock = path.open("w")
+        try:
+            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError as error:
+            raise InputError(
+                f"{self.round.id} is already running in {self.results.resolve()}"
+            ) from error

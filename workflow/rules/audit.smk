@@ -1,0 +1,16 @@
+rule audit:
+    log:
+        Work(RESULTS, "", "").log("audit"),
+    conda:
+        ENVIRONMENT
+    params:
+        python=PYTHON,
+        folders=sealed_rounds,
+    shell:
+        """
+        status=0
+        for folder in {params.folders:q}; do
+            {params.python:q} -m readback audit "$folder" | tee -a {log:q} || status=1
+        done
+        exit $status
+        """

@@ -1,0 +1,79 @@
+import shlex
+import sys
+from pathlib import Path
+
+from readback.config.document import locate
+from readback.errors import exit_on_input_error
+from readback.shipped import HOME, shipped
+from readback.workflow.targets import Target
+from readback.workflow.work import Work
+
+RESULTS = Path(config.get("results", "results"))
+WORK = Work(RESULTS, "{round}", "{stamp}")
+ENVIRONMENT = HOME / "environment.yml"
+PYTHON = sys.executable
+
+with exit_on_input_error():
+    # The rules that users can ask for by name; `round` is the default.
+    TARGETS = {"round": Target(locate(str(config.get("round", "quickstart")), "rounds"), RESULTS)}
+    if "round" not in config:
+        TARGETS |= {name: Target(file, RESULTS) for name, file in shipped("rounds").items()}
+ROUNDS = {target.round.id: target for target in TARGETS.values()}
+ANALYSES = {}  # a rule file, and the files that its rules add to a round
+
+
+wildcard_constraints:
+    round="[^/]+",
+    stamp="[0-9a-f]+",
+    system="[^/]+",
+    asr="[^/]+",
+
+
+def stage_command(round, stamp):
+    arguments = [PYTHON, "-m", "readback.workflow.stages", str(RESULTS), round, stamp]
+    return shlex.join(arguments)
+
+
+def stage(wildcards):
+    return stage_command(wildcards.round, wildcards.stamp)
+
+
+def round_file(wildcards):
+    return ROUNDS[wildcards.round].file
+
+
+def requests_of_each_system(wildcards):
+    systems = ROUNDS[wildcards.round].round.systems
+    return [Work(RESULTS, **wildcards).requests(each.system.name) for each in systems]
+
+
+def transcripts_of_each_asr(wildcards):
+    asrs = ROUNDS[wildcards.round].frozen.asrs()
+    return [Work(RESULTS, **wildcards).transcripts(name) for name in asrs]
+
+
+def analysis(name):
+    """For a round's own rules: an output that is sealed with the round as analysis/<name>."""
+    file = Path(workflow.snakefile)
+    ANALYSES.setdefault(file, []).append(Path(file.stem, name))
+    return WORK.built.analysis / file.stem / name
+
+
+def own_analyses(wildcards):
+    names = ANALYSES.get(ROUNDS[wildcards.round].round.analysis, [])
+    return [Work(RESULTS, **wildcards).built.analysis / name for name in names]
+
+
+def unless_up_to_date(id):
+    def pending(wildcards):
+        with exit_on_input_error():
+            return ROUNDS[id].pending
+
+    return pending
+
+
+def sealed_rounds(wildcards):
+    folders = sorted(manifest.parent for manifest in RESULTS.glob("*/manifest.json"))
+    if not folders:
+        sys.exit(f"readback: no sealed round in {RESULTS}; run one first")
+    return folders

@@ -1,0 +1,12 @@
+rule freeze:
+    output:
+        WORK.frozen,
+    log:
+        WORK.log("freeze"),
+    conda:
+        ENVIRONMENT
+    params:
+        stage=stage,
+        file=round_file,
+    shell:
+        "{params.stage} freeze {params.file:q} 2>&1 | tee {log:q} >&2"

@@ -1,0 +1,14 @@
+rule join:
+    input:
+        requests_of_each_system,
+    output:
+        outputs=WORK.joined,
+        requests=WORK.built.table("requests"),
+    log:
+        WORK.log("join"),
+    conda:
+        ENVIRONMENT
+    params:
+        stage=stage,
+    shell:
+        "{params.stage} join 2>&1 | tee {log:q} >&2"

@@ -1,0 +1,13 @@
+rule plan:
+    input:
+        rules.freeze.output,
+    output:
+        WORK.built.plan,
+    log:
+        WORK.log("plan"),
+    conda:
+        ENVIRONMENT
+    params:
+        stage=stage,
+    shell:
+        "{params.stage} plan 2>&1 | tee {log:q} >&2"

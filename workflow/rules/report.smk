@@ -1,0 +1,14 @@
+rule report:
+    input:
+        rules.tables.output,
+        own_analyses,
+    output:
+        WORK.built.report,
+    log:
+        WORK.log("report"),
+    conda:
+        ENVIRONMENT
+    params:
+        stage=stage,
+    shell:
+        "{params.stage} report 2>&1 | tee {log:q} >&2"

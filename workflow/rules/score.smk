@@ -1,0 +1,16 @@
+rule score:
+    input:
+        rules.join.output,
+        transcripts_of_each_asr,
+    output:
+        outputs=WORK.built.table("outputs"),
+        transcripts=WORK.built.table("transcripts"),
+        scores=WORK.built.table("scores"),
+    log:
+        WORK.log("score"),
+    conda:
+        ENVIRONMENT
+    params:
+        stage=stage,
+    shell:
+        "{params.stage} score 2>&1 | tee {log:q} >&2"
