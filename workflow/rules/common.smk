@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 
 from readback.config.document import locate
-from readback.errors import exit_on_input_error
+from readback.errors import InputError, exit_on_input_error
 from readback.shipped import HOME, shipped
 from readback.workflow.targets import Target
 from readback.workflow.work import Work
@@ -54,8 +54,8 @@ def transcripts_of_each_asr(wildcards):
 
 def analysis(name):
     """For a round's own rules: an output that is sealed with the round as analysis/<name>."""
-    file = Path(workflow.snakefile)
-    ANALYSES.setdefault(file, []).append(Path(file.stem, name))
+    file = next(reversed(ANALYSES))  # the one being included
+    ANALYSES[file].append(Path(file.stem, name))
     return WORK.built.analysis / file.stem / name
 
 

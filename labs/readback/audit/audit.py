@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from readback.audit.files import check_code, check_earlier, check_files
+from readback.audit.files import check_code, check_earlier, check_files, check_layout
 from readback.audit.recompute import check_results
 from readback.audit.relisten import relisten
 from readback.audit.rows import check_planned_rows, check_requests
@@ -77,10 +77,8 @@ def _findings(folder: RoundFolder) -> Iterator[str]:
         return
     hashes = hash_files(contents)
     yield from check_files(manifest.files, hashes)
-    if absent := [
-        name for name in map(folder.name_of, (folder.plan, folder.report)) if name not in hashes
-    ]:
-        yield from (f"{name}: missing" for name in absent)
+    if not folder.plan.exists():
+        yield "plan.json: missing"
         return
 
     plan = Plan.load(folder.plan)
@@ -91,29 +89,21 @@ def _findings(folder: RoundFolder) -> Iterator[str]:
     if broken := list(check_planned_rows(plan, tables)):
         yield from broken
         return  # the checks below join these rows
-    wavs = {row.wav for row in (*tables.requests, *tables.outputs)}
-    yield from (
-        f"{name}: added, for no row names it"
-        for name in hashes
-        if name.startswith("audio/") and name not in wavs
-    )
+    yield from check_layout(plan, tables, folder, hashes)
     yield from check_requests(plan, tables)
     yield from check_waveforms(plan, tables, folder, hashes)
-    yield from check_results(plan, tables, folder, hashes)
+    yield from check_results(plan, tables, folder)
 
 
 def _check_versions(manifest: Manifest, plan: Plan) -> Iterator[str]:
     if (manifest.id, set(manifest.scoring_rules)) != (plan.round.id, set(plan.round.rules)):
         yield "manifest.json: its id or scoring rules are not the plan's"
-    versions = {
-        name: (manifest.scoring_rules.get(name, 0), RULES[name].version)
+    newer = [
+        name
         for name in plan.round.rules
-    }
-    for name, (used, known) in (
-        *versions.items(),
-        ("outcome", (manifest.outcome_rules, OUTCOME_RULES)),
-    ):
-        if used > known:
-            raise NewerFormatError(
-                f"version {used} of the {name} rules needs a newer Readback; this one has {known}"
-            )
+        if manifest.scoring_rules.get(name, 0) > RULES[name].version
+    ]
+    if newer or manifest.outcome_rules > OUTCOME_RULES:
+        raise NewerFormatError(
+            f"this round's {', '.join(newer) or 'outcome'} rules need a newer Readback"
+        )

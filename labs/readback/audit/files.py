@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from readback.plan.plan import Plan
 from readback.store.folder import RoundFolder
 from readback.store.manifest import Manifest
+from readback.store.summary_files import SUMMARIES
+from readback.store.tables import Tables
 
 
 def check_files(listed: Mapping[str, str], found: Mapping[str, str]) -> Iterator[str]:
@@ -17,17 +19,32 @@ def check_files(listed: Mapping[str, str], found: Mapping[str, str]) -> Iterator
             yield f"{name}: changed, for its hash is not the manifest's"
 
 
+def check_layout(
+    plan: Plan, tables: Tables, folder: RoundFolder, hashes: Mapping[str, str]
+) -> Iterator[str]:
+    """The files that the plan and the rows call for, whatever the manifest says."""
+    paths = [
+        folder.plan,
+        folder.report,
+        *map(folder.table, ("requests", "outputs", "transcripts", "scores")),
+    ]
+    summaries = SUMMARIES
+    if plan.earlier:
+        paths += [folder.earlier.manifest, folder.earlier.table("outputs")]
+        summaries += ("reproduction",)
+    paths += [folder.table(name, suffix) for name in summaries for suffix in (".parquet", ".csv")]
+    expected = {*map(folder.name_of, paths), *(f"code/{name}" for name in plan.code)}
+    yield from (f"{name}: missing" for name in sorted(expected - hashes.keys()))
+    expected |= {row.wav for row in (*tables.requests, *tables.outputs)}
+    for name in sorted(hashes.keys() - expected):
+        if not (plan.round.analysis and name.startswith("analysis/")):
+            yield f"{name}: added, for it is no part of this round"
+
+
 def check_code(plan: Plan, hashes: Mapping[str, str]) -> Iterator[str]:
-    snapshot = {
-        name.removeprefix("code/"): sha256
-        for name, sha256 in hashes.items()
-        if name.startswith("code/")
-    }
     for name, planned in plan.code.items():
-        if snapshot.get(name) != planned:
+        if hashes.get(f"code/{name}", planned) != planned:
             yield f"code/{name}: not the code that the plan names"
-    for name in snapshot.keys() - plan.code.keys():
-        yield f"code/{name}: not part of the plan's snapshot"
     for model, identity in (*plan.system_identities.items(), *plan.asr_identities.items()):
         for name in (name for name, ran in identity.code.items() if plan.code.get(name) != ran):
             yield f"code/{name}: not the code that ran {model}"

@@ -16,9 +16,7 @@ from readback.store.tables import Tables, read_table
 _LAST_PLACE = 2e-6  # summaries are rounded to six places, after sums whose order may vary
 
 
-def check_results(
-    plan: Plan, tables: Tables, folder: RoundFolder, present: Mapping[str, str]
-) -> Iterator[str]:
+def check_results(plan: Plan, tables: Tables, folder: RoundFolder) -> Iterator[str]:
     scores = score_transcripts(plan, tables.transcripts)
     outputs = judge_outputs(plan, tables.outputs, tables.requests, scores)
     recomputed = {place(row): row for row in (*scores, *outputs)}
@@ -27,12 +25,7 @@ def check_results(
             yield f"{place(row)}: {differences}"
 
     for name, table in summarise(plan, replace(tables, scores=scores, outputs=outputs)).items():
-        parquet, csv = (
-            folder.name_of(folder.table(name, suffix)) for suffix in (".parquet", ".csv")
-        )
-        if absent := [file for file in (parquet, csv) if file not in present]:
-            yield from (f"{file}: missing" for file in absent)
-            continue
+        parquet, csv = folder.name_of(folder.table(name)), folder.table(name, ".csv")
         stored = read_table(folder.table(name))
         if (stored.column_names, len(stored)) != (table.column_names, len(table)):
             yield f"{parquet}: its columns or its number of rows are not what the round gives"
@@ -40,8 +33,8 @@ def check_results(
         for number, pair in enumerate(zip(stored.to_pylist(), table.to_pylist(), strict=True), 1):
             if differences := _differences(*pair):
                 yield f"{parquet}, row {number}: {differences}"
-        if folder.table(name, ".csv").read_bytes() != to_csv(stored):
-            yield f"{csv}: not the same table as {parquet}"
+        if csv.exists() and csv.read_bytes() != to_csv(stored):
+            yield f"{folder.name_of(csv)}: not the same table as {parquet}"
 
 
 def _differences(stored: Mapping[str, Any], recomputed: Mapping[str, Any]) -> str:

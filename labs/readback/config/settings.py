@@ -17,9 +17,15 @@ def is_from_a_file(info: ValidationInfo) -> bool:
     return isinstance(info.context, Path)
 
 
+def _beside_the_file(written: str | Path, info: ValidationInfo) -> Path:
+    """A link keeps its own name, since its companions lie beside it and not beside its target."""
+    path = Path(str(info.context)) / Path(written).expanduser()
+    return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
+
+
 def _existing_file(path: Path, info: ValidationInfo) -> Path:
     if is_from_a_file(info):
-        path = (Path(str(info.context)) / path.expanduser()).resolve()
+        path = _beside_the_file(path, info)
         if not path.is_file():
             raise ValueError(f"no such file: {path}")
     return path
@@ -31,9 +37,9 @@ def path_or_name(pattern: str, example: str) -> AfterValidator:
     def resolve(written: str, info: ValidationInfo) -> str:
         if not is_from_a_file(info):
             return written
-        path = Path(str(info.context)) / Path(written).expanduser()
+        path = _beside_the_file(written, info)
         if path.exists():
-            return str(path.resolve())
+            return str(path)
         if not re.fullmatch(pattern, written):
             raise ValueError(
                 f"{path} does not exist, and {written!r} is not a name such as {example}"

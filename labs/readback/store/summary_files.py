@@ -13,6 +13,9 @@ from readback.store.tables import read_table
 
 Summary = list[dict[str, Any]]
 
+SUMMARIES: tuple[str, ...] = (
+    "outcomes", "errors", "sensitivity", "paired", "per_text", "regression", "without_eos", "costs",
+)  # fmt: skip
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 

@@ -42,9 +42,7 @@ _ABBREVIATIONS = frozenset(
     "thurs fri oz lb lbs tsp tbsp hr hrs".split()
 )
 # Most of these are plain words too.
-_BEFORE_A_NUMBER = frozenset(
-    "no nos n° fig figs sec art mar min max ext tel apt".split()
-)
+_BEFORE_A_NUMBER = frozenset("no nos n° fig figs sec art mar min max ext tel apt".split())
 _SENTENCE_STARTERS = frozenset(
     "A An The I He She It We You They This That These Those There Then But And So If In "
     "On At When What Where Why Who How His Her Our My Their Its Do Does Did Is Are Was "

@@ -1,0 +1,54 @@
+import os
+import shutil
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import settings
+
+from readback.config.systems import TEACHER_VOICE, piper_voice
+from readback.store.folder import RoundFolder
+from support import readback, succeeded, write_json_lines
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+os.environ.pop("READBACK_STORE", None)  # a developer's own store must not answer for the tests
+
+TEXTS = [
+    {
+        "id": "007",
+        "text": "The ferry leaves at noon, so bring a warm coat and meet us by the gate.",
+    },
+    {"id": "a/<b>", "text": "=Sums are hard. <script>document.title = 1</script> Ask again."},
+    {"id": "NA", "text": "Good night.", "role": "regression"},
+]
+ROUND = """\
+id: small
+texts: texts.jsonl
+systems:
+  - talker
+  - {name: piper, routes: [whole]}
+routes: [whole768, {name: whole24, cap: 24}, segment192]
+asrs: [whisper-tiny, wav2vec2]
+rules: [spoken, standard, numbers, seed-tts-eval]
+"""
+
+
+@pytest.fixture(scope="session")
+def voice():
+    return piper_voice(TEACHER_VOICE).fetch()
+
+
+@pytest.fixture(scope="session")
+def small_round(tmp_path_factory):
+    """A real round, run once from a folder whose name is hard on shells and Snakemake."""
+    home = tmp_path_factory.mktemp("round") / "我的 {rounds}: it's $here"
+    home.mkdir()
+    write_json_lines(home / "texts.jsonl", TEXTS)
+    (home / "small.yaml").write_text(ROUND)
+    run = succeeded(readback("run", "small.yaml", cwd=home))
+    return SimpleNamespace(home=home, run=run, folder=RoundFolder(home / "results" / "small"))
+
+
+@pytest.fixture
+def copy(small_round, tmp_path):
+    return RoundFolder(shutil.copytree(small_round.folder.root, tmp_path / "copy"))

@@ -1,0 +1,118 @@
+from functools import cache
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+from readback.audio import Audio
+from readback.config.asrs import Wav2vec2Settings, WhisperSettings
+from readback.listen.hearing import Heard, hear
+from readback.listen.whisper_windows import heard_in
+from readback.models.piper_voice import SeededPiper
+from readback.plan.identity import fetch, load
+from readback.score.edits import score
+from support import json_lines, shared
+
+FAST = WhisperSettings(name="fast", model="openai/whisper-tiny")
+REFERENCE = WhisperSettings(name="reference", model="openai/whisper-tiny", engine="openai")
+WAV2VEC2 = Wav2vec2Settings(name="wav2vec2", model="facebook/wav2vec2-base-960h")
+each_asr = pytest.mark.parametrize("asr", [FAST, REFERENCE, WAV2VEC2], ids=lambda asr: asr.name)
+each_whisper = pytest.mark.parametrize("asr", [FAST, REFERENCE], ids=lambda asr: asr.name)
+
+SENTENCE = "We walked along the river and then we went home for dinner."
+
+
+@cache
+def listener(asr):
+    return load(asr, fetch(asr), 2)
+
+
+def heard(asr, audio, language="en"):
+    return hear(audio, language, listener(asr), "cpu")
+
+
+def recording(name):
+    row = next(row for row in json_lines(shared("speech/transcripts.jsonl")) if name in row["id"])
+    return Audio.read(shared(f"speech/{row['file']}")), row
+
+
+@pytest.fixture(scope="module")
+def speech(voice):
+    piper = SeededPiper(voice)
+    return Audio.from_floats(piper.say(SENTENCE, 1), piper.sample_rate)
+
+
+@each_asr
+def test_a_sentence_is_heard_and_the_same_each_time(asr, speech):
+    first = heard(asr, speech)
+    assert sum(score(SENTENCE, first.text, "en", "spoken")[1:4]) <= 1
+    assert not first.hit_cap and not first.looped
+    assert heard(asr, speech) == first
+
+
+@each_asr
+@pytest.mark.parametrize(
+    ("name", "last_words"), [("demo-instruct", "disconnect"), ("demo-congrats", "telephone")]
+)
+def test_the_end_of_a_long_recording_is_reached(asr, name, last_words):
+    audio, row = recording(name)
+    hearing = heard(asr, audio)
+    assert last_words in hearing.text.lower()[-50:]
+    assert hearing.heard_seconds == pytest.approx(row["seconds"], abs=0.002)
+    edits = score(row["text"], hearing.text, "en", "spoken")
+    assert edits.d < edits.n / 10
+
+
+@each_asr
+def test_a_sliver_of_audio_or_none_is_no_crash(asr):
+    assert heard(asr, Audio(np.zeros(0, np.int16), 22_050)).text == ""
+    assert heard(asr, Audio(np.ones(50, np.int16), 22_050)).heard_seconds < 0.003
+
+
+@each_whisper
+def test_whispers_own_cap_is_recorded(asr, speech):
+    hearing = heard(asr.model_copy(update={"max_new_tokens": 8}), speech)
+    assert hearing.hit_cap
+    assert 5 <= len(hearing.text.split()) <= 7
+
+
+def test_whisper_is_told_the_language():
+    audio, row = recording("aishell")
+    edits = score(row["text"], heard(FAST, audio, "zh").text, "zh", "spoken")
+    assert edits.s + edits.d + edits.i < edits.n / 2
+
+
+@pytest.mark.parametrize("rate", [8000, 24_000, 44_100])
+def test_any_rate_reaches_the_asr_at_16_khz(rate):
+    given = []
+    recorder = SimpleNamespace(listen=lambda samples, _: given.append(samples) or Heard("", 3))
+    tone = np.sin(2 * np.pi * 440 * np.arange(3 * rate) / rate) / 2
+    hear(Audio.from_floats(tone, rate), "en", recorder, "cpu")
+    assert (len(given[0]), given[0].dtype) == (48_000, np.float32)
+    assert np.abs(np.fft.rfft(given[0])).argmax() == 440 * 3
+
+
+@pytest.mark.parametrize(
+    ("text", "looped"),
+    [
+        ("火车进站了" + "啊" * 150, True),
+        ("Next, " + "and so " * 12, True),
+        ("It is 100000000000000 km.", False),
+        ("No, no, no.", False),
+    ],
+)
+def test_loops_are_flagged(speech, text, looped):
+    assert (
+        hear(speech, "en", SimpleNamespace(listen=lambda *_: Heard(text, 1)), "cpu").looped
+        == looped
+    )
+
+
+def test_heard_seconds_come_from_the_windows_that_were_decoded():
+    cut_at_20_s, finished = [1000, 5, 2000, 2000, 6], [1000, 5, 2200]
+
+    def seconds(*windows):
+        return heard_in("", windows, samples=16_000 * 73, first_timestamp=1000, cap=224).seconds
+
+    assert (seconds(finished), seconds(cut_at_20_s, finished)) == (30, 50)
+    assert seconds(cut_at_20_s, finished, finished) == 73

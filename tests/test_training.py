@@ -1,0 +1,62 @@
+import pytest
+import torch
+
+from readback.models.talker import Talker
+from readback.models.training.corpus import read_examples
+from readback.train import train
+from support import readback, refused, succeeded
+
+WORDNET = """\
+001 v breathe | draw air; "I can breathe better when the air is clean"; "The patient is resting"
+002 n kettle | a pot; "she put the kettle on the stove."; "too short"; "it's 5 o'clock somewhere"
+"""
+RECIPE = """\
+{model: talker, wordnet: dict, sentences: 12, codes: 32, steps: 4, ids_per_batch: 300,
+ rate: 0.003, seed: 0, checkpoint_every: 2}
+"""
+
+
+@pytest.fixture
+def recipe(tmp_path):
+    (tmp_path / "dict").mkdir()
+    (tmp_path / "dict" / "data.verb").write_text(WORDNET)
+    (tmp_path / "tiny.yaml").write_text(RECIPE)
+    return tmp_path / "tiny.yaml"
+
+
+def test_examples_come_from_the_glosses(recipe):
+    assert read_examples(recipe.with_name("dict")) == [
+        "I can breathe better when the air is clean",
+        "The patient is resting",
+        "she put the kettle on the stove",
+        "too short",
+    ]
+
+
+def test_an_interrupted_training_resumes_to_the_weights_of_an_unbroken_one(
+    recipe, tmp_path, monkeypatch
+):
+    unbroken = train(recipe, tmp_path / "unbroken")
+    step, calls = torch.optim.AdamW.step, []
+
+    def step_until_interrupted(optimiser):
+        calls.append(step(optimiser))
+        if len(calls) == 3:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(torch.optim.AdamW, "step", step_until_interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        train(recipe, tmp_path / "broken")
+    resumed = train(recipe, tmp_path / "broken")
+    assert len(calls) == 5  # the third step was lost, and the first two were not
+    assert resumed.read_bytes() == unbroken.read_bytes()
+
+
+def test_the_command_writes_weights_that_load(recipe, tmp_path):
+    printed = succeeded(readback("train", recipe, cwd=tmp_path)).stdout
+    assert Talker.load(tmp_path / printed.splitlines()[-1].removeprefix("Weights: ")).eos == 32
+
+
+def test_a_missing_corpus_is_explained(recipe, tmp_path):
+    recipe.write_text(RECIPE.replace("dict", "nowhere"))
+    assert "wordnet-base" in refused(readback("train", recipe, cwd=tmp_path))
