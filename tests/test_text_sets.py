@@ -73,6 +73,7 @@ def test_plain_text_has_one_text_a_line(tmp_path):
         ("a.jsonl", '{"text": "Hi.", "role": "regresion"}', "a.jsonl:1: role"),
         ("a.txt", "Hi.\nПривет.", "a.txt:2: cannot tell the language"),
         ("a.txt", "Hi.\nCafé".encode("cp1252"), "a.txt:2: not UTF-8"),
+        ("a.txt", "Hi.\0 And the rest.", "a.txt:1: .* control character"),
         ("a.txt", "\n", "no texts"),
         pytest.param("a.txt", "word " * 50_000, "a.txt:1: text: .* at most 200000", id="too long"),
         ("a.csv", "id,text\n1,Hello, world\n", "a.csv:2: more cells"),

@@ -153,5 +153,5 @@ def _seconds(name: str) -> Column:
     return lambda row: f"{row[name]:.2f}"
 
 
-def _shortened(text: str, length: int = 48) -> str:
+def _shortened(text: str, length: int = 40) -> str:
     return text if len(text) <= length else f"{text[:length].rstrip()}…"

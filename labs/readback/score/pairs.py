@@ -22,4 +22,6 @@ def read_pairs(path: Path) -> list[Pair]:
             pairs.append(Pair.model_validate(row))
         except ValidationError as error:
             raise InputError(f"{path}:{line}: {explain(error)}") from error
+    if not pairs:
+        raise InputError(f"{path}: no pairs in it")
     return pairs

@@ -30,7 +30,7 @@ def script_language(text: str) -> Language | None:
     han, latin, other = (len(each.findall(text)) for each in (_HAN, _LATIN_WORD, _OTHER_LETTER))
     if max(han, latin) <= other:
         return None
-    return "zh" if han >= latin else "en"
+    return "zh" if han >= 2 * latin else "en"  # a Chinese word has about two characters
 
 
 def has_han(text: str) -> bool:

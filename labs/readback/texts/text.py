@@ -1,5 +1,6 @@
 """One text of a text set."""
 
+import re
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -14,6 +15,8 @@ from readback.texts.language import (
 )
 
 LONGEST_TEXT = 200_000  # characters: several book chapters
+
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 
 Role = Literal["main", "regression"]
 SpeltLanguage = Annotated[Language, BeforeValidator(parse_language)]
@@ -31,6 +34,8 @@ class Text(BaseModel):
     def _is_speakable_in_its_language(self) -> Self:
         if not is_sayable(self.text):
             raise ValueError("the text has nothing to say; fill it in or remove it")
+        if control := _CONTROL.search(self.text):  # espeak-ng, for one, stops reading at a NUL
+            raise ValueError(f"the text holds the control character {control[0]!r}; remove it")
         # Chinese may be full of Latin names, so it is wrong only with no Chinese at all.
         seen = script_language(self.text)
         if seen and seen != self.language and (seen == "zh" or not has_han(self.text)):
