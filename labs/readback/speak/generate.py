@@ -86,4 +86,4 @@ def pieces_of(output: PlannedOutput) -> list[str]:
 
 def request_seed(seed: int, text: str) -> int:
     """Each text draws its own random stream, and the same one under every route and cap."""
-    return int(digest([seed, text])[:15], 16)
+    return int(digest([seed, text])[:8], 16)  # 32 bits, which every library takes
