@@ -33,7 +33,7 @@ for name, target in TARGETS.items():
             Work(RESULTS, target.round.id, "").log("audit"),
         localrule: True
         conda:
-            ENVIRONMENT
+            environment
         params:
             stage=stage_command(target.round.id, ""),
         shell:

@@ -28,6 +28,7 @@ dependencies:
       - pypinyin==0.55.0
       - rapidfuzz==4.0.1
       - regex==2026.12.32
+      - requests==2.34.2
       - ruamel-yaml==0.19.1
       - safetensors==0.8.0
       - snakemake==9.27.2
@@ -37,5 +38,6 @@ dependencies:
       - torch==2.13.0
       - tqdm==4.70.2
       - transformers==5.27.1
+      - urllib3==2.8.1
       - zhconv==1.4.3
       - zhon==2.1.1

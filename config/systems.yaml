@@ -10,3 +10,31 @@ talker-greedy:
 piper:
   kind: piper
   voice: en_US-ljspeech-medium
+
+# The teacher's own reading, through the talker's codec and past it.
+codec:
+  kind: codec
+  weights: ../data/weights/talker.safetensors
+
+teacher:
+  kind: codec
+  weights: ../data/weights/talker.safetensors
+  quantise: false
+
+kokoro:
+  kind: kokoro
+  model: onnx-community/Kokoro-82M-v1.0-ONNX
+  voice: {en: af_heart, zh: zf_xiaobei}
+
+qwen3-tts:
+  kind: qwen3-tts
+  model: Qwen/Qwen3-TTS-12Hz-0.6B-CustomVoice
+
+qwen3-tts-greedy:
+  kind: qwen3-tts
+  model: Qwen/Qwen3-TTS-12Hz-0.6B-CustomVoice
+  greedy: true
+
+qwen3-tts-1.7b:
+  kind: qwen3-tts
+  model: Qwen/Qwen3-TTS-12Hz-1.7B-CustomVoice

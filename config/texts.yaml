@@ -23,3 +23,11 @@ development-chinese:
 heldout:
   file: ../data/texts/heldout.jsonl
   sha256: 3b9d66c9b4d298376fa8cf44bf79f72ea3407fa0969259c4c548042a2842b7e9
+
+sentences:
+  file: ../data/texts/sentences.jsonl
+  sha256: 6ce9c539d76a03c9e815b0d1e763b9984f74f678089412073e020246336bce00
+
+short-and-long:
+  file: ../data/texts/short-and-long.jsonl
+  sha256: 4ee7616bbdeaf992856f35d696652c314f39af7090983858388e85bd6bb98cde

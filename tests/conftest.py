@@ -1,13 +1,15 @@
 import os
 import shutil
+import subprocess
+from functools import cache
 from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
 
-from readback.config.systems import TEACHER_VOICE, piper_voice
+from readback.config.systems.piper import TEACHER_VOICE, piper_voice
 from readback.store.folder import RoundFolder
-from support import readback, succeeded, write_json_lines
+from support import ROOT, environment, readback, succeeded, write_json_lines
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -52,3 +54,17 @@ def small_round(tmp_path_factory):
 @pytest.fixture
 def copy(small_round, tmp_path):
     return RoundFolder(shutil.copytree(small_round.folder.root, tmp_path / "copy"))
+
+
+@pytest.fixture(scope="session")
+def checkpoint(tmp_path_factory):
+    """A tiny model with random weights, for an adapter whose real weights are too large to test."""
+
+    @cache
+    def make(name):
+        folder = tmp_path_factory.mktemp(name)
+        maker = [environment(name), ROOT / "tests" / "random_checkpoints.py", name, folder]
+        succeeded(subprocess.run(maker, capture_output=True, text=True, check=False))
+        return folder
+
+    return make

@@ -5,7 +5,15 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
+
+from readback.plan.check import freeze_round
+from readback.plan.plan import Plan
+from readback.speak.generate import generate
+from readback.store.content import Store
+from readback.store.folder import RoundFolder
+from readback.worker.environments import python_of
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared" / "data"
@@ -30,6 +38,31 @@ def shared(name):
     if not (SHARED / name).exists():
         pytest.skip(f"needs other people's data, kept outside the project in ../shared/data/{name}")
     return SHARED / name
+
+
+def environment(name):
+    """An adapter's own interpreter."""
+    if not (python := python_of(name)):
+        pytest.skip(f"needs an adapter's environment: run `readback env {name}`")
+    return python
+
+
+def run_round(home, content, **options):
+    """Run a round with the id `r`, and return its folder."""
+    (home / "r.yaml").write_text(content, "utf-8")
+    succeeded(readback("run", "r.yaml", cwd=home, **options))
+    return RoundFolder(home / "results" / "r")
+
+
+def generated(home, content, run="one"):
+    """The requests of a round's first system, with no workflow around them."""
+    (home / "r.yaml").write_text(content + "\nasrs: whisper-tiny", "utf-8")
+    plan = Plan.make(freeze_round(home / "r.yaml", home), run)
+    return generate(plan, plan.round.systems[0].system.name, Store.of(home), 2)
+
+
+def table(folder, name):
+    return pd.read_parquet(folder.table(name))
 
 
 def run_module(module, *arguments, **options):

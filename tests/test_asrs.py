@@ -1,15 +1,16 @@
 from functools import cache
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from readback.adapter import Heard
 from readback.audio import Audio
 from readback.config.asrs import Wav2vec2Settings, WhisperSettings
-from readback.listen.hearing import Heard, hear
+from readback.listen.hearing import Recogniser, has_looped
+from readback.listen.pauses import cut_at_pauses
 from readback.listen.whisper_windows import heard_in
 from readback.models.piper_voice import SeededPiper
-from readback.plan.identity import fetch, load
+from readback.plan.identity import weights_digest
 from readback.score.edits import score
 from support import json_lines, shared
 
@@ -23,12 +24,13 @@ SENTENCE = "We walked along the river and then we went home for dinner."
 
 
 @cache
-def listener(asr):
-    return load(asr, fetch(asr), 2)
+def recogniser(asr):
+    asr.fetch()
+    return Recogniser(asr, weights_digest(asr), 2)
 
 
 def heard(asr, audio, language="en"):
-    return hear(audio, language, listener(asr), "cpu")
+    return recogniser(asr).hear(audio, language)
 
 
 def recording(name):
@@ -82,14 +84,26 @@ def test_whisper_is_told_the_language():
     assert edits.s + edits.d + edits.i < edits.n / 2
 
 
-@pytest.mark.parametrize("rate", [8000, 24_000, 44_100])
-def test_any_rate_reaches_the_asr_at_16_khz(rate):
+@pytest.mark.parametrize("rate", [8000, 24_000, 44_100, 48_000])
+def test_any_rate_reaches_the_asr_at_16_khz(rate, monkeypatch):
     given = []
-    recorder = SimpleNamespace(listen=lambda samples, _: given.append(samples) or Heard("", 3))
+    monkeypatch.setattr(
+        Recogniser, "_listen", lambda _, samples, __: given.append(samples) or Heard("", 3)
+    )
     tone = np.sin(2 * np.pi * 440 * np.arange(3 * rate) / rate) / 2
-    hear(Audio.from_floats(tone, rate), "en", recorder, "cpu")
+    heard(FAST, Audio.from_floats(tone, rate))
     assert (len(given[0]), given[0].dtype) == (48_000, np.float32)
+    assert np.abs(given[0]).max() <= 1
     assert np.abs(np.fft.rfft(given[0])).argmax() == 440 * 3
+
+
+def test_long_audio_is_cut_in_its_pauses_and_none_is_lost():
+    samples = np.ones(16_000 * 70, np.float32)
+    samples[16_000 * 25 : 16_000 * 25 + 1600] = 0
+    chunks = list(cut_at_pauses(samples, 30))
+    assert np.array_equal(np.concatenate(chunks), samples)
+    assert len(chunks[0]) == 16_000 * 25 + 800
+    assert max(map(len, chunks)) <= 16_000 * 30
 
 
 @pytest.mark.parametrize(
@@ -101,11 +115,8 @@ def test_any_rate_reaches_the_asr_at_16_khz(rate):
         ("No, no, no.", False),
     ],
 )
-def test_loops_are_flagged(speech, text, looped):
-    assert (
-        hear(speech, "en", SimpleNamespace(listen=lambda *_: Heard(text, 1)), "cpu").looped
-        == looped
-    )
+def test_loops_are_flagged(text, looped):
+    assert has_looped(text) == looped
 
 
 def test_heard_seconds_come_from_the_windows_that_were_decoded():

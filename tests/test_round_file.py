@@ -1,16 +1,15 @@
 import pytest
 
 from readback.errors import InputError
-from readback.plan.frozen import FrozenRound
+from readback.plan.check import check_machine, freeze_round
 from readback.plan.plan import Plan
-from readback.shipped import shipped
 
 
 @pytest.fixture
 def read(tmp_path):
     def read(content):
         (tmp_path / "mine.yaml").write_text(content, "utf-8")
-        return FrozenRound.read(tmp_path / "mine.yaml", tmp_path / "results")
+        return freeze_round(tmp_path / "mine.yaml", tmp_path / "results")
 
     return read
 
@@ -57,7 +56,7 @@ def test_a_system_has_its_own_routes_seeds_and_settings(read):
         ("systems: [{name: talker, weights: gone.safetensors}]", ":2: weights: no such file"),
         ("systems: talker\nsystems: piper", ":3: not valid YAML: found duplicate key"),
         ("systems: [talker", "not valid YAML"),
-        ("systems: piper\nroutes: [whole768]", ":3: piper takes no steps"),
+        ("systems: piper\nroutes: [whole768]", ":3: piper cannot be capped"),
         ("systems: talker\nroutes: []", ":3: the list is empty"),
         ("systems: talker\nroutes: [{name: r, cap: 99999}]", ":3: cap: .* 4096"),
         ("systems: talker\nseeds: [1, 1]", ":3: seeds: an entry is listed twice"),
@@ -70,6 +69,10 @@ def test_a_system_has_its_own_routes_seeds_and_settings(read):
         ),
         ("systems: talker\nasrs: {zh: [whisper-tiny]}", "no ASR is listed for English"),
         ("systems: talker\nreproduces: yesterday", "not a sealed round"),
+        ("systems: talker\nshowcases: [en99]", "the showcase 'en99' is not"),
+        ("systems: talker\nlanguages: zh", "no text is in"),
+        ("systems: [{name: qwen3-tts-greedy, top_k: 5}]", ":2: greedy decoding would ignore top_k"),
+        ("systems: [{name: qwen3-tts, min_new_tokens: 9}]", ":2: unknown key 'min_new_tokens'"),
         ("seeds: 1", "a round needs `systems`"),
     ],
 )
@@ -100,12 +103,46 @@ def test_a_model_is_not_asked_for_a_language_that_it_lacks(read):
 )
 def test_wrong_model_files_are_refused_before_anything_loads(read, rest, message):
     with pytest.raises(InputError, match=message):
-        Plan.make(read(f"texts: english\n{rest}"))
+        Plan.make(read(f"texts: english\n{rest}"), "run")
 
 
-@pytest.mark.parametrize("name", shipped("rounds"))
-def test_shipped_rounds_plan(name, tmp_path):
-    assert FrozenRound.read(shipped("rounds")[name], tmp_path).round.id == name
+@pytest.mark.parametrize(
+    ("name", "texts", "outputs"),
+    [
+        ("quickstart", 7, 21), ("round2", 7, 14), ("round3", 16, 48), ("round3-cpu", 8, 24), ("round4", 9, 27),
+        ("round4-cpu", 5, 15), ("round5", 13, 39), ("round5-cpu", 7, 42), ("bilingual", 12, 24),
+    ],
+)  # fmt: skip
+def test_the_sizes_of_the_shipped_rounds(read, name, texts, outputs):
+    frozen = read(f"extends: {name}\nreproduces:")
+    assert (frozen.round.id, len(frozen.texts), len(list(frozen.outputs()))) == (
+        "mine",
+        texts,
+        outputs,
+    )
+
+
+def test_a_round_extends_another_whose_paths_stay_its_own(read, tmp_path):
+    (tmp_path / "base").mkdir()
+    (tmp_path / "base" / "t.txt").write_text("Hello.")
+    (tmp_path / "base" / "r.yaml").write_text("{id: base, texts: t.txt, systems: piper, seeds: 7}")
+    (output,) = read("extends: base/r.yaml\nsystems: talker").outputs()
+    assert output.key == ("t-1", "talker", "whole", 7)
+    with pytest.raises(InputError, match="in a circle"):
+        read("extends: mine.yaml")
+
+
+def test_a_gpu_round_says_all_that_this_machine_lacks(read, tmp_path, monkeypatch):
+    monkeypatch.setattr("readback.worker.runtime.python_of", lambda name: None)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(InputError) as refusal:
+        check_machine(read("extends: round5"))
+    for need in (
+        "readback env qwen-tts",
+        "readback env qwen-asr",
+        "qwen3-tts-greedy needs a CUDA GPU",
+    ):
+        assert need in str(refusal.value)
 
 
 def test_the_stamp_follows_texts_settings_and_weights_and_nothing_else(read, tmp_path):

@@ -8,13 +8,21 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from readback.audio import Audio
-from readback.config.systems import TalkerSettings
+from readback.config.systems.talker import TalkerSettings
 from readback.files import digest, replacing
-from readback.plan.code import imported_files
+from readback.plan.identity import identify
 from readback.store.content import Store
 from readback.store.folder import RoundFolder
 from readback.store.manifest import Manifest, round_digest, seal
-from readback.store.records import Hearing, Sound
+from readback.store.records import Hearing, Record, Sound
+
+
+class Kept(Record):
+    sound: Sound
+
+    def sounds(self):
+        return [self.sound]
+
 
 SAMPLES = arrays(np.int16, st.integers(0, 300))
 
@@ -31,7 +39,9 @@ def test_audio_comes_back_and_hashes_are_equal_just_when_samples_are(first, seco
 
 @given(st.text(), st.floats(0, 1e6))
 def test_a_record_comes_back_under_its_key_alone(text, seconds):
-    record = Hearing(text=text, heard_seconds=seconds, hit_cap=False, looped=True, hardware="cpu")
+    record = Hearing(
+        text=text, heard_seconds=seconds, hit_cap=False, looped=True, hardware="cpu", libraries=""
+    )
     with tempfile.TemporaryDirectory() as root:
         Store(Path(root)).remember(digest(text), record)
         assert Store(Path(root)).recall(digest(text), Hearing) == record
@@ -42,15 +52,15 @@ def test_a_record_comes_back_under_its_key_alone(text, seconds):
 def test_any_damage_reads_as_absent_and_is_mended_by_redoing_the_work(samples, data):
     with tempfile.TemporaryDirectory() as root:
         store, key = Store(Path(root)), digest("key")
-        store.remember(key, store.put(Audio(samples, 8000)))
+        store.remember(key, Kept(sound=store.put(Audio(samples, 8000))))
         file = data.draw(st.sampled_from(sorted(p for p in Path(root).rglob("*") if p.is_file())))
         content = bytearray(file.read_bytes())
         at = data.draw(st.integers(0, len(content) - 1))
         content[at] ^= 1
         file.write_bytes(content[: data.draw(st.sampled_from([at, None]))])
-        assert store.recall(key, Sound) is None
-        store.remember(key, store.put(Audio(samples, 8000)))
-        assert store.recall(key, Sound).samples == len(samples)
+        assert store.recall(key, Kept) is None
+        store.remember(key, Kept(sound=store.put(Audio(samples, 8000))))
+        assert store.recall(key, Kept).sound.samples == len(samples)
 
 
 def test_a_failed_write_leaves_the_old_file_and_no_scratch(tmp_path):
@@ -83,8 +93,8 @@ def test_sealing_never_overwrites(tmp_path):
     }
 
 
-def test_a_models_key_holds_its_own_code_and_not_the_reports():
-    files = imported_files(TalkerSettings(name="t", weights="w").adapter, "readback.speak.request")
+def test_a_models_key_holds_its_own_code_and_not_the_reports(tmp_path):
+    files = identify(TalkerSettings(name="t", weights=tmp_path / "w")).code
     assert {"readback/models/codec.py", "readback/speak/stops.py", "readback/audio.py"} <= set(
         files
     )

@@ -3,7 +3,8 @@
 import pytest
 
 from readback.config.round import Thresholds
-from readback.plan.frozen import FrozenRound
+from readback.plan.check import freeze_round
+from readback.plan.plan import Plan
 from readback.score.outcomes import judge
 from readback.score.summaries import summarise
 from readback.store.records import Joined, OutputKey, Request, Score
@@ -30,6 +31,7 @@ def request(key, piece, stop, steps, seconds):
     constant = dict.fromkeys(["reason", "fault", "tokens", "request_seed"]) | {
         "timing": "latency",
         "hardware": "cpu",
+        "libraries": "",
     }
     zeros = dict.fromkeys(["attempt", "peak", "clipped", "peak_memory_mb", "reused"], 0)
     return Request(
@@ -101,7 +103,8 @@ def summaries(tmp_path):
         tables.outputs.append(
             judge(output, [call[0] for call in calls], tables.scores[-1:], Thresholds())
         )
-    return summarise(FrozenRound.read(tmp_path / "r.yaml", tmp_path), tables)
+    frozen = freeze_round(tmp_path / "r.yaml", tmp_path)
+    return summarise(Plan.model_construct(**vars(frozen), end_tokens={"talker": 4096}), tables)
 
 
 def columns(table, names):
@@ -134,10 +137,12 @@ def test_paired_counts(summaries):
 
 
 def test_costs_count_failed_tails(summaries):
-    names = "route requests steps allowed_steps generate_seconds audio_seconds first_piece_seconds"
+    names = (
+        "route requests eos steps allowed_steps generate_seconds audio_seconds first_piece_seconds"
+    )
     assert columns(summaries["costs"], names) == [
-        ("whole", 2, 60, 384, 6, 4, 3),
-        ("segment", 3, 222, 576, 12, 4, 1.5),
+        ("whole", 2, 2, 60, 384, 6, 4, 3),
+        ("segment", 3, 2, 222, 576, 12, 4, 1.5),
     ]
 
 

@@ -1,13 +1,16 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from piper import PiperVoice, SynthesisConfig
 
-from readback.config.systems import TalkerSettings
+from readback.adapter import Prompt, Setup
+from readback.config.systems.talker import TalkerSettings
 from readback.models.phonemes import Phonemiser
 from readback.models.piper_voice import SeededPiper
 from readback.models.talker_voice import TalkerVoice
-from readback.plan.identity import fetch, load
 from readback.shipped import HOME
+from readback.speak.talker import load
 from readback.texts.formats import read_rows
 
 WEIGHTS = HOME / "data" / "weights" / "talker.safetensors"
@@ -18,7 +21,10 @@ SAMPLES_PER_STEP = 7 * 256
 
 def speaker(threads=1, **settings):
     settings = TalkerSettings(name="talker", weights=WEIGHTS, **settings)
-    return load(settings, fetch(settings), "en", threads)
+    loaded = load(Setup(settings, settings.fetch(), "", threads))
+    return SimpleNamespace(
+        speak=lambda text, cap, seed: loaded.speak(Prompt(text, "en", cap, seed))
+    )
 
 
 @pytest.mark.parametrize("temperature", [0.7, 0])

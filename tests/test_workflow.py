@@ -7,14 +7,10 @@ import pytest
 from readback.store.folder import RoundFolder
 from readback.store.manifest import round_digest
 from readback.workflow.targets import Target
-from support import ROOT, readback, refused, run_module, succeeded, write_json_lines
+from support import ROOT, readback, refused, run_module, succeeded, table, write_json_lines
 from test_audit import assert_found, rehash, set_cells
 
 KEY = ["text_id", "system", "route", "seed"]
-
-
-def table(folder, name):
-    return pd.read_parquet(folder.table(name))
 
 
 @pytest.fixture
@@ -80,9 +76,9 @@ def test_reproducing_generates_afresh_and_equal_seeds_give_equal_hashes(home):
     assert "12 of 12 outputs equal those of round" in run.stdout
     assert not table(folder, "requests")["reused"].any()
 
-    set_cells(folder, "reproduction", {"route": "whole24"}, sha256_earlier="0" * 64)
+    set_cells(folder, "reproduction", {"route": "whole24"}, earlier_sha256="0" * 64)
     rehash(folder)
-    assert_found(folder, "tables/reproduction.parquet, row 4: sha256_earlier")
+    assert_found(folder, "tables/reproduction.parquet, row 4: earlier_sha256")
     set_cells(folder.earlier, "outputs", {"route": "whole24"}, sha256="0" * 64)
     rehash(folder)
     assert_found(folder, "earlier/tables/outputs.parquet: not the table that round")

@@ -1,6 +1,7 @@
 """Waveforms: mono 16-bit PCM in the store, float32 for the models."""
 
 import io
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -10,8 +11,12 @@ import soundfile
 import soxr
 from numpy.typing import NDArray
 
-Floats = NDArray[np.float32]
+from readback.adapter import Floats
 
+LONGEST_HOURS = 6
+
+# A streaming writer cannot know the length. libsndfile reads on past 0xFFFFFFFF, but not past 0.
+_UNSTATED_LENGTH = re.compile(rb"\A(RIFF....WAVE.{0,200}?data)\0\0\0\0", re.DOTALL)
 _FULL_SCALE = 32_768
 _FRAMES_PER_SECOND = 50
 _QUIET_BELOW_LOUDEST = 1000  # in energy: 30 dB
@@ -49,9 +54,21 @@ class Audio(NamedTuple):
         return round((len(self.samples) - end_of_sound) / self.rate, 3)
 
 
+def decode(content: bytes) -> tuple[Floats, int]:
+    """Any format that libsndfile reads, mixed down to mono. Its length is that of what decodes."""
+    content = _UNSTATED_LENGTH.sub(b"\\1\xff\xff\xff\xff", content)
+    with soundfile.SoundFile(io.BytesIO(content)) as sound:
+        blocks, seconds = [np.zeros(0, np.float32)], 0
+        while len(block := sound.read(sound.samplerate, "float32", always_2d=True)):
+            blocks.append(block.mean(axis=1))
+            if (seconds := seconds + 1) > LONGEST_HOURS * 3600:
+                raise ValueError(f"it is longer than {LONGEST_HOURS} hours")
+        return np.concatenate(blocks), sound.samplerate
+
+
 def concatenate(pieces: Sequence[Audio], gap_ms: int) -> Audio:
     """The pieces as they are, with zeros between them."""
-    rate = pieces[0].rate
+    rate = next((piece for piece in pieces if len(piece.samples)), pieces[0]).rate
     gap = np.zeros(rate * gap_ms // 1000, np.int16)
     return Audio(
         np.concatenate([part for piece in pieces for part in (gap, piece.samples)][1:]), rate

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import readback
 from readback.errors import InputError, exit_on_input_error
+from readback.shipped import ENVIRONMENTS
 
 
 def _run(given: argparse.Namespace) -> int:
@@ -56,6 +57,13 @@ def _train(given: argparse.Namespace) -> int:
     from readback.train import train
 
     print(f"Weights: {train(locate(given.recipe, 'recipes'), given.out)}")
+    return 0
+
+
+def _env(given: argparse.Namespace) -> int:
+    from readback.worker.environments import make
+
+    print(make(given.name))
     return 0
 
 
@@ -137,6 +145,9 @@ def _parser() -> argparse.ArgumentParser:
         metavar="DIR",
         help="default: results/training",
     )
+
+    env = command("env", _env, "make an adapter's own environment, and print its interpreter")
+    env.add_argument("name", choices=sorted(path.stem for path in ENVIRONMENTS.glob("*.yaml")))
     return parser
 
 

@@ -1,5 +1,6 @@
 """Model files, from a folder or by name from huggingface.co."""
 
+import glob
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,7 @@ class Source:
     location: str  # an absolute folder, or a repository on the hub
     patterns: tuple[str, ...]  # the first matches the main file
     revision: str | None = None
+    mend: str = "check its name"  # for when the main file is not there
 
     def fetch(self) -> Path:
         """The main file, downloaded with the rest where need be."""
@@ -22,7 +24,7 @@ class Source:
         folder = self._folder()
         found = sorted(folder.glob(self.patterns[0])) if folder else []
         if not found:
-            raise InputError(f"{self.location} has no {self.patterns[0]}")
+            raise InputError(f"{self.location} has no {self.patterns[0]}; {self.mend}")
         return found[0]
 
     def files(self) -> list[Path]:
@@ -39,16 +41,14 @@ class Source:
             return Path(self.location)
         try:
             return self._snapshot(local_files_only=True)
-        except FileNotFoundError:
+        except (FileNotFoundError, ValueError):  # not here yet, or no name that the hub could have
             return None
 
     def _download(self) -> None:
-        from huggingface_hub.errors import HFValidationError
-
         try:
             if not self._folder():
                 self._snapshot(local_files_only=False)
-        except (OSError, HFValidationError) as error:
+        except (OSError, ValueError) as error:
             cause = str(error).strip().partition("\n")[0]
             raise InputError(f"cannot get {self.location} from huggingface.co: {cause}") from error
 
@@ -63,3 +63,10 @@ class Source:
                 local_files_only=local_files_only,
             )
         )
+
+
+def local_file(path: Path, *companions: str) -> Source:
+    """A file, and those beside it whose names add one of these endings."""
+    return Source(
+        str(path.parent), tuple(glob.escape(path.name) + ending for ending in ("", *companions))
+    )

@@ -1,24 +1,22 @@
-"""What a timing was measured on."""
+"""What a model runs on. Only the standard library, since each adapter's interpreter is asked."""
 
+import json
 import platform
 import re
 import resource
 import sys
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-from readback.errors import InputError
 
-
-def hardware(device: str) -> str:
-    if device == "cuda":
-        import torch
-
-        if not torch.cuda.is_available():
-            raise InputError("`device: cuda` needs a GPU and a CUDA build of torch; none was found")
-        return torch.cuda.get_device_name()
-    description = Path("/proc/cpuinfo")
-    named = description.exists() and re.search(r"model name\s*: (.+)", description.read_text())
-    return named[1] if named else platform.machine()
+def main() -> None:
+    """Print the device's name and the libraries' versions, each null if it is not there."""
+    device, *libraries = sys.argv[1:]
+    print(
+        json.dumps(
+            [_gpu() if device == "cuda" else _cpu(), {name: _version(name) for name in libraries}]
+        )
+    )
 
 
 def peak_memory_mb(device: str) -> int:
@@ -29,3 +27,24 @@ def peak_memory_mb(device: str) -> int:
         return torch.cuda.max_memory_allocated() // 2**20
     units_per_mb = 2**20 if sys.platform == "darwin" else 2**10
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // units_per_mb
+
+
+def _cpu() -> str:
+    description = Path("/proc/cpuinfo")
+    named = description.exists() and re.search(r"model name\s*: (.+)", description.read_text())
+    return named[1] if named else platform.machine()
+
+
+def _gpu() -> str | None:
+    if not _version("torch"):
+        return None
+    import torch
+
+    return torch.cuda.get_device_name() if torch.cuda.is_available() else None
+
+
+def _version(library: str) -> str | None:
+    try:
+        return version(library)
+    except PackageNotFoundError:
+        return None

@@ -6,8 +6,13 @@ PACKAGE = Path(__file__).parent
 # A wheel carries them inside the package; a checkout has them at its root.
 HOME = PACKAGE / "home" if (PACKAGE / "home").is_dir() else PACKAGE.parents[1]
 CONFIG = HOME / "config"
+ENVIRONMENTS = HOME / "workflow" / "envs"
 
 
 def shipped(kind: str) -> dict[str, Path]:
     """The YAML files in config/<kind>/, by name."""
     return {path.stem: path for path in sorted((CONFIG / kind).glob("*.yaml"))}
+
+
+def environment_file(name: str) -> Path:
+    return ENVIRONMENTS / f"{name}.yaml"

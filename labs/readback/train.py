@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from readback.config.recipe import load_recipe
-from readback.config.systems import piper_voice
+from readback.config.systems.piper import piper_voice
 from readback.files import digest
 
 

@@ -1,31 +1,22 @@
 """Words a minute for each system, over the outputs that were complete."""
 
-import json
-import sys
-from pathlib import Path
-
 import pandas as pd
 
+from readback.analysis import run_analysis
+from readback.plan.plan import Plan
+from readback.store.folder import RoundFolder
 
-def speaking_rate(plan: Path, outputs: Path) -> pd.DataFrame:
-    words = {
-        text["id"]: len(text["text"].split()) for text in json.loads(plan.read_bytes())["texts"]
-    }
-    complete = pd.read_parquet(outputs).query("outcome == 'complete'")
-    totals = (
-        pd.DataFrame(
-            {
-                "outputs": 1,
-                "words": complete["text_id"].map(words),
-                "minutes": complete["samples"] / complete["sample_rate"] / 60,
-            }
-        )
-        .groupby(complete["system"], sort=False)
-        .sum()
-    )
+
+def speaking_rate(folder: RoundFolder) -> pd.DataFrame:
+    words = {text.id: len(text.text.split()) for text in Plan.load(folder.plan).texts}
+    complete = pd.read_parquet(folder.table("outputs")).query("outcome == 'complete'")
+    minutes = complete["samples"] / complete["sample_rate"] / 60
+    systems = complete.assign(
+        outputs=1, words=complete["text_id"].map(words), minutes=minutes
+    ).groupby("system", sort=False)
+    totals = systems[["outputs", "words", "minutes"]].sum().reset_index()
     return totals.assign(words_a_minute=totals["words"] / totals["minutes"]).round(1)
 
 
 if __name__ == "__main__":
-    plan, outputs, table = map(Path, sys.argv[1:])
-    speaking_rate(plan, outputs).to_csv(table)
+    run_analysis(speaking_rate)

@@ -1,3 +1,19 @@
+# For rounds to `use`: runs the .py beside their rule file on the scored round's folder.
+rule analyse:
+    input:
+        rules.score.output,
+    log:
+        WORK.log("analysis"),
+    conda:
+        environment
+    params:
+        python=PYTHON,
+        script=analysis_script,
+        folder=str(WORK.built.root),
+    shell:
+        "{params.python:q} {params.script:q} {params.folder:q} {output:q} 2>&1 | tee {log:q} >&2"
+
+
 # Each round's own rules, from the file that its `analysis` key names.
 for file in sorted({target.round.analysis for target in TARGETS.values()} - {None}):
     ANALYSES[file] = []

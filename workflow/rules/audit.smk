@@ -2,7 +2,7 @@ rule audit:
     log:
         Work(RESULTS, "", "").log("audit"),
     conda:
-        ENVIRONMENT
+        environment
     params:
         python=PYTHON,
         folders=sealed_rounds,

@@ -1,17 +1,24 @@
+import os
 import shlex
 import sys
 from pathlib import Path
 
+from snakemake.settings.types import DeploymentMethod
+
 from readback.config.document import locate
 from readback.errors import InputError, exit_on_input_error
-from readback.shipped import HOME, shipped
+from readback.shipped import environment_file, shipped
+from readback.worker.runtime import UNDER_CONDA
 from readback.workflow.targets import Target
 from readback.workflow.work import Work
 
 RESULTS = Path(config.get("results", "results"))
 WORK = Work(RESULTS, "{round}", "{stamp}")
-ENVIRONMENT = HOME / "environment.yml"
+# The stages run where Snakemake does, since this file needs Readback too.
 PYTHON = sys.executable
+
+if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
+    os.environ[UNDER_CONDA] = "1"
 
 with exit_on_input_error():
     # The rules that users can ask for by name; `round` is the default.
@@ -36,6 +43,21 @@ def stage_command(round, stamp):
 
 def stage(wildcards):
     return stage_command(wildcards.round, wildcards.stamp)
+
+
+def environment(wildcards):
+    """For `--sdm conda`: that of the job's model, if its worker needs one of its own."""
+    model = None
+    if name := wildcards.get("system"):
+        model = ROUNDS[wildcards.round].round.entrant(name).system
+    elif name := wildcards.get("asr"):
+        model = ROUNDS[wildcards.round].frozen.asrs()[name]
+    if model and model.environment and not model.python:
+        return environment_file(model.environment)
+
+
+def analysis_script(wildcards):
+    return ROUNDS[wildcards.round].round.analysis.with_suffix(".py")
 
 
 def round_file(wildcards):

@@ -4,7 +4,7 @@ rule freeze:
     log:
         WORK.log("freeze"),
     conda:
-        ENVIRONMENT
+        environment
     params:
         stage=stage,
         file=round_file,

@@ -6,7 +6,7 @@ rule generate:
     log:
         WORK.log("generate-{system}"),
     conda:
-        ENVIRONMENT
+        environment
     # Every core, so that no other job runs beside a timed request.
     threads: workflow.cores
     params:

@@ -7,7 +7,7 @@ rule join:
     log:
         WORK.log("join"),
     conda:
-        ENVIRONMENT
+        environment
     params:
         stage=stage,
     shell:

@@ -6,7 +6,7 @@ rule plan:
     log:
         WORK.log("plan"),
     conda:
-        ENVIRONMENT
+        environment
     params:
         stage=stage,
     shell:

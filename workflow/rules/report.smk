@@ -7,7 +7,7 @@ rule report:
     log:
         WORK.log("report"),
     conda:
-        ENVIRONMENT
+        environment
     params:
         stage=stage,
     shell:

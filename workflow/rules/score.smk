@@ -9,7 +9,7 @@ rule score:
     log:
         WORK.log("score"),
     conda:
-        ENVIRONMENT
+        environment
     params:
         stage=stage,
     shell:

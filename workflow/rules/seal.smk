@@ -6,7 +6,7 @@ rule seal:
     log:
         WORK.log("seal"),
     conda:
-        ENVIRONMENT
+        environment
     params:
         stage=stage,
     shell:

@@ -7,7 +7,7 @@ rule tables:
     log:
         WORK.log("tables"),
     conda:
-        ENVIRONMENT
+        environment
     params:
         stage=stage,
     shell:

@@ -6,7 +6,7 @@ rule transcribe:
     log:
         WORK.log("transcribe-{asr}"),
     conda:
-        ENVIRONMENT
+        environment
     threads: workflow.cores
     params:
         stage=stage,

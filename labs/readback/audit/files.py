@@ -55,11 +55,11 @@ def check_earlier(plan: Plan, folder: RoundFolder, hashes: Mapping[str, str]) ->
     earlier = folder.earlier
     if not plan.earlier:
         return
-    if hashes.get(folder.name_of(earlier.manifest)) != plan.earlier:
-        yield f"{folder.name_of(earlier.manifest)}: not the manifest of round {plan.earlier}"
+    if hashes.get(folder.name_of(earlier.manifest)) != plan.earlier.digest:
+        yield f"{folder.name_of(earlier.manifest)}: not the manifest of round {plan.earlier.digest}"
         return
     outputs = earlier.table("outputs")
     if hashes.get(folder.name_of(outputs)) != Manifest.read(earlier).files.get(
         earlier.name_of(outputs)
     ):
-        yield f"{folder.name_of(outputs)}: not the table that round {plan.earlier} sealed"
+        yield f"{folder.name_of(outputs)}: not the table that round {plan.earlier.digest} sealed"

@@ -3,16 +3,17 @@
 import os
 import random
 from collections.abc import Iterator
+from contextlib import closing
 
 from readback.audio import Audio
 from readback.audit.rows import place
 from readback.errors import InputError
-from readback.listen.hearing import hear
-from readback.machine import hardware
-from readback.plan.identity import fetch, load, weights_digest
+from readback.listen.hearing import Recogniser
+from readback.plan.identity import weights_digest
 from readback.plan.plan import Plan
 from readback.progress import track
 from readback.store.folder import RoundFolder
+from readback.store.records import Hearing, Transcript
 from readback.store.tables import Tables
 
 
@@ -28,16 +29,22 @@ def relisten(plan: Plan, tables: Tables, folder: RoundFolder, count: int) -> Ite
         ]
         if not transcripts:
             continue
-        files = fetch(asr)
-        if weights_digest(asr) != plan.asr_identities[name].weights:
+        asr.fetch()
+        if (weights := weights_digest(asr)) != plan.asr_identities[name].weights:
             raise InputError(f"{name}: {asr.model} no longer has the weights that this round used")
-        machine, listener = hardware(asr.device), load(asr, files, os.cpu_count() or 1)
-        for stored in track(transcripts, f"relisten {name}"):
-            output = chosen[stored.key]
-            again = hear(Audio.read(folder.root / output.wav), output.language, listener, machine)
-            if again.text != stored.text:
-                elsewhere = f" (first heard on {stored.hardware}, which may round differently)"
-                yield (
-                    f"{place(stored)}: says {stored.text!r}, but the audio gives {again.text!r}"
-                    + (elsewhere if stored.hardware != machine else "")
-                )
+        # The plan is someone else's data, so the interpreter that it names is never run.
+        trusted = asr.model_copy(update={"python": None})
+        with closing(Recogniser(trusted, weights, os.cpu_count() or 1)) as recogniser:
+            for stored in track(transcripts, f"relisten {name}"):
+                output = chosen[stored.key]
+                again = recogniser.hear(Audio.read(folder.root / output.wav), output.language)
+                if again.text != stored.text:
+                    yield _finding(stored, again)
+
+
+def _finding(stored: Transcript, again: Hearing) -> str:
+    finding = f"{place(stored)}: says {stored.text!r}, but the audio gives {again.text!r}"
+    if (stored.hardware, stored.libraries) == (again.hardware, again.libraries):
+        return finding
+    first = f"{stored.hardware} with {stored.libraries}"
+    return f"{finding} (first heard on {first}, which may round differently)"

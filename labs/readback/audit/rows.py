@@ -15,7 +15,7 @@ def place(row: Row) -> str:
     """The table and the row, as a finding names them."""
     table = f"tables/{type(row).__name__.lower()}s.parquet: {row.key}"
     if isinstance(row, Request):
-        return f"{table}, piece {row.piece}"
+        return f"{table}, piece {row.piece}" + (f", attempt {row.attempt}" if row.attempt else "")
     if isinstance(row, Transcript):
         return f"{table}, ASR {row.asr}"
     return f"{table}, ASR {row.asr}, rules {row.rules}" if isinstance(row, Score) else table
@@ -66,6 +66,8 @@ def check_requests(plan: Plan, tables: Tables) -> Iterator[str]:
         )
         if not is_in_order or "".join(each.text for each in pieces) != planned.text.text:
             yield f"tables/requests.parquet: {planned.key}: the pieces do not cover the text"
+        if not _are_numbered_in_turn(requests[planned.key], len(pieces)):
+            yield f"tables/requests.parquet: {planned.key}: an attempt is missing or repeated"
         for request in requests[planned.key]:
             eos = plan.end_tokens[request.system]
             yield from (
@@ -73,20 +75,26 @@ def check_requests(plan: Plan, tables: Tables) -> Iterator[str]:
             )
 
 
+def _are_numbered_in_turn(requests: list[Request], pieces: int) -> bool:
+    tried = Counter(request.piece for request in requests)
+    expected = [(piece, attempt) for piece in range(pieces) for attempt in range(tried[piece])]
+    return sorted((request.piece, request.attempt) for request in requests) == expected
+
+
 def _stop_faults(request: Request, planned: PlannedOutput, eos: int | None) -> Iterator[str]:
-    tokens = request.tokens
-    if request.cap != planned.cap:
+    tokens, cap = request.tokens, planned.cap or request.cap  # a recording's sidecar gives its own
+    if request.cap != cap:
         yield f"its cap is {request.cap} but the plan's is {planned.cap}"
     if request.steps != (None if tokens is None else len(tokens)):
         yield f"{request.steps} steps, but {len(tokens or ())} tokens"
-    if tokens and (eos in tokens[:-1] or len(tokens) > (planned.cap or len(tokens))):
+    if tokens and (eos in tokens[:-1] or (cap and len(tokens) > cap and not request.fault)):
         yield "its tokens go on past EOS or the cap"
     natural = planned.entrant.system.natural_stop
     follows = stop_of(
         natural=natural,
         tokens=tokens,
         eos=eos,
-        cap=planned.cap,
+        cap=cap,
         samples=request.samples,
         fault=request.fault,
     )

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from readback.config.settings import ModelSettings, path_or_name
+from readback.config.settings import HubModel, ModelSettings, by_kind
 from readback.hub import Source
 from readback.texts.language import Language
 
@@ -25,11 +25,11 @@ _MOST_NEW_TOKENS = {"ctranslate2": 224, "openai": 445}
 
 
 class AsrSettings(ModelSettings):
-    model: Annotated[str, path_or_name(r"\w[\w.-]*/\w[\w.-]*", "openai/whisper-base")]
+    model: HubModel
     revision: str | None = None
     languages: tuple[Language, ...]
 
-    _INCIDENTAL = ("name", "model", "revision", "languages")
+    _LOCATIONS = ("model", "revision", "languages")
 
     @property
     def sources(self) -> dict[str, Source]:
@@ -71,7 +71,7 @@ class WhisperSettings(AsrSettings):
             if self.engine == "ctranslate2"
             else ("openai-whisper", "torch")
         )
-        return (*engine, "numpy", "soxr")
+        return (*engine, "numpy")
 
     def verify(self, files: Mapping[str, Path], languages: set[Language]) -> None:
         if self.engine == "ctranslate2" and files["model"].with_name("model.bin").exists():
@@ -93,11 +93,55 @@ class Wav2vec2Settings(AsrSettings):
 
     @property
     def libraries(self) -> tuple[str, ...]:
-        return ("transformers", "torch", "numpy", "soxr")
+        return ("transformers", "torch", "numpy")
 
     def verify(self, files: Mapping[str, Path], languages: set[Language]) -> None:
         self._transformers_config(files["model"], "wav2vec2")
 
 
-Asr = Annotated[WhisperSettings | Wav2vec2Settings, Field(discriminator="kind")]
-ASR_KINDS: dict[str, type[AsrSettings]] = {"whisper": WhisperSettings, "wav2vec2": Wav2vec2Settings}
+class QwenAsrSettings(AsrSettings):
+    kind: Literal["qwen3-asr"] = "qwen3-asr"
+    languages: tuple[Language, ...] = ("en", "zh")
+    max_new_tokens: int = Field(512, ge=8, le=8192)
+
+    environment = "qwen-asr"
+
+    @property
+    def adapter(self) -> str:
+        return "readback.listen.qwen"
+
+    @property
+    def libraries(self) -> tuple[str, ...]:
+        return ("qwen-asr", "transformers", "torch")
+
+    @property
+    def sources(self) -> dict[str, Source]:
+        return {"model": Source(self.model, (*_MODEL_FILES, "*.jinja"), self.revision)}
+
+    def verify(self, files: Mapping[str, Path], languages: set[Language]) -> None:
+        self._transformers_config(files["model"], "qwen3_asr")
+
+
+class ParaformerSettings(AsrSettings):
+    kind: Literal["paraformer"] = "paraformer"
+    languages: tuple[Language, ...] = ("zh",)
+
+    environment = "funasr"
+
+    @property
+    def adapter(self) -> str:
+        return "readback.listen.paraformer"
+
+    @property
+    def libraries(self) -> tuple[str, ...]:
+        return ("funasr", "torch")
+
+    @property
+    def sources(self) -> dict[str, Source]:
+        patterns = ("model.pt", "config.yaml", "*.json", "am.mvn", "seg_dict", "tokens.txt")
+        return {"model": Source(self.model, patterns, self.revision)}
+
+
+_AnyAsr = WhisperSettings | Wav2vec2Settings | QwenAsrSettings | ParaformerSettings
+Asr = Annotated[_AnyAsr, Field(discriminator="kind")]
+ASR_KINDS: dict[str, type[AsrSettings]] = by_kind(_AnyAsr)

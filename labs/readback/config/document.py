@@ -52,6 +52,10 @@ class Node:
             raise self.error("the list is empty; name at least one")
         return [self[index] for index in range(len(self.value))]
 
+    def path(self) -> Path:
+        """The value as a path from this file's folder."""
+        return (self.file.parent / Path(str(self.value)).expanduser()).resolve()
+
     def error(self, message: str) -> InputError:
         return InputError(f"{self.file}:{self.line}: {message}")
 

@@ -10,14 +10,14 @@ from readback.config.asrs import ASR_KINDS, AsrSettings
 from readback.config.document import Node, suggest
 from readback.config.round import Entrant, Round, Route, TextSet
 from readback.config.settings import ModelSettings
-from readback.config.systems import SYSTEM_KINDS
-from readback.shipped import CONFIG
+from readback.config.systems.kinds import SYSTEM_KINDS
+from readback.shipped import CONFIG, shipped
 from readback.texts.language import LANGUAGE_NAMES
 
 _DEFAULTS = {
     "routes": ["whole"],
     "seeds": [1],
-    "asrs": {"en": ["whisper-base", "wav2vec2"], "zh": ["whisper-small", "whisper-base"]},
+    "asrs": {"en": ["whisper-base", "wav2vec2"], "zh": ["qwen3-asr", "whisper-small"]},
 }
 Named = TypeVar("Named", Route, AsrSettings, Entrant)
 Kind = TypeVar("Kind", bound=ModelSettings)
@@ -25,34 +25,52 @@ Kind = TypeVar("Kind", bound=ModelSettings)
 
 def load_round(file: Path, results: Path) -> Round:
     root = Node.load(file)
-    for key in root.value:
-        if key not in (known := [*Round.model_fields, "routes", "seeds"]):
-            raise root[key].error(f"unknown key {key!r}; {suggest(str(key), known)}")
+    given = {key: replace(root, value=value) for key, value in _DEFAULTS.items()} | _keys(root, ())
     for key in ("texts", "systems"):
-        if not root.value.get(key):
+        if key not in given:
             raise root.error(f"a round needs `{key}`")
-    given = {
-        key: root[key] if key in root.value else replace(root, value=value)
-        for key, value in _DEFAULTS.items()
-    }
 
     fields = {"id": file.stem} | {
-        key: value for key, value in root.value.items() if key not in _DEFAULTS
+        key: node.value for key, node in given.items() if key not in _DEFAULTS
     }
-    fields["texts"] = [_text_set(entry) for entry in root["texts"].entries()]
-    fields["systems"] = _each_once(root["systems"], lambda entry: _entrant(entry, given))
+    fields["texts"] = [_text_set(entry) for entry in given["texts"].entries()]
+    fields["systems"] = _each_once(given["systems"], lambda entry: _entrant(entry, given))
     fields["asrs"] = _asrs(given["asrs"])
-    if earlier := fields.get("reproduces"):
-        beside = file.parent / str(earlier)
-        fields["reproduces"] = (beside if beside.is_dir() else results / str(earlier)).resolve()
+    if "analysis" in given:
+        fields["analysis"] = given["analysis"].path()
+    if earlier := given.get("reproduces"):
+        fields["reproduces"] = (
+            earlier.path() if earlier.path().is_dir() else results / str(earlier.value)
+        ).resolve()
     round_ = root.validate(Round, fields)
 
     routes = {route.name for entrant in round_.systems for route in entrant.routes}
     if round_.baseline and round_.baseline not in routes:
-        raise root["baseline"].error(
+        raise given["baseline"].error(
             f"the baseline is not a route of this round; {suggest(round_.baseline, routes)}"
         )
     return round_
+
+
+def _keys(root: Node, extending: tuple[Path, ...]) -> dict[str, Node]:
+    """A file's keys, over those of the round that it extends. An empty key takes one away."""
+    own = {key: root[key] for key in root.value}
+    for key, node in own.items():
+        if key not in (known := [*Round.model_fields, "routes", "seeds", "extends"]):
+            raise node.error(f"unknown key {key!r}; {suggest(str(key), known)}")
+    inherited = {}
+    if base := own.pop("extends", None):
+        file = base.path() if base.path().is_file() else shipped("rounds").get(str(base.value))
+        if not file:
+            raise base.error(
+                f"{base.value!r} is not a file or a shipped round; "
+                f"{suggest(str(base.value), shipped('rounds'))}"
+            )
+        if file in extending:
+            raise base.error("these rounds extend each other in a circle")
+        inherited = _keys(Node.load(file), (*extending, file))
+        inherited.pop("id", None)
+    return {key: node for key, node in (inherited | own).items() if node.value is not None}
 
 
 def _text_set(entry: Node) -> TextSet:
@@ -76,10 +94,14 @@ def _entrant(entry: Node, given: dict[str, Node]) -> Entrant:
     )
     own_routes = _each_once(routes, lambda route: route.validate(Route, _fields(route, "routes")))
     for route in own_routes:
+        if route.rule and not system.takes_pieces:
+            raise routes.error(
+                f"{system.name} cannot be sent the pieces of {route.name}; "
+                "give it `routes: [whole]`"
+            )
         if route.cap and system.own_cap is None:
             raise routes.error(
-                f"{system.name} takes no steps, so {route.name} cannot cap it; "
-                "give it `routes: [whole, segment]`"
+                f"{system.name} cannot be capped as {route.name} asks; give it `routes: [whole]`"
             )
     return seeds.validate(Entrant, {"system": system, "routes": own_routes, "seeds": seeds.value})
 

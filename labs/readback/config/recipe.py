@@ -7,7 +7,7 @@ from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
 
 from readback.config.document import Node
 from readback.config.settings import Settings
-from readback.config.systems import TEACHER_VOICE, PiperVoice
+from readback.config.systems.piper import TEACHER_VOICE, PiperVoice
 
 
 class TalkerRecipe(Settings):

@@ -7,7 +7,8 @@ from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, model_
 
 from readback.config.asrs import Asr
 from readback.config.settings import ExistingFile, Name, Settings
-from readback.config.systems import Cap, System
+from readback.config.systems.base import Cap
+from readback.config.systems.kinds import System
 from readback.score.rules import RulesName
 from readback.texts.language import Language
 from readback.texts.segment import SegmentRule
@@ -50,6 +51,9 @@ class Route(Settings):
             )
         return self
 
+    def is_like(self, other: "Route") -> bool:
+        return self.model_dump(exclude={"name"}) == other.model_dump(exclude={"name"})
+
 
 class Entrant(Settings):
     """A system, and how the round runs it."""
@@ -71,12 +75,14 @@ class Round(Settings):
     id: Name
     title: str = ""
     texts: tuple[TextSet, ...]
+    languages: Annotated[tuple[SpeltLanguage, ...], *_LISTED] = ("en", "zh")  # others are left out
     systems: tuple[Entrant, ...]
     asrs: dict[Language, tuple[Asr, ...]]
     rules: Annotated[tuple[RulesName, ...], *_LISTED] = ("spoken", "standard")
     baseline: str | None = None  # a route; else each system's first
     thresholds: Thresholds = Thresholds()
     timing: Literal["latency"] = "latency"
+    showcases: tuple[str, ...] = ()  # text ids, named before any result is seen
     reproduces: Path | None = None  # an earlier round's folder
     analysis: ExistingFile | None = None  # Snakemake rules of its own
 

@@ -4,7 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo
 
@@ -28,6 +28,12 @@ def _existing_file(path: Path, info: ValidationInfo) -> Path:
         path = _beside_the_file(path, info)
         if not path.is_file():
             raise ValueError(f"no such file: {path}")
+    return path
+
+
+def _existing_folder(path: Path, info: ValidationInfo) -> Path:
+    if is_from_a_file(info) and not (path := _beside_the_file(path, info)).is_dir():
+        raise ValueError(f"no such folder: {path}")
     return path
 
 
@@ -57,6 +63,8 @@ def _plain_name(name: str) -> str:
 
 Name = Annotated[str, Field(max_length=64), AfterValidator(_plain_name)]
 ExistingFile = Annotated[Path, AfterValidator(_existing_file)]
+ExistingFolder = Annotated[Path, AfterValidator(_existing_folder)]
+HubModel = Annotated[str, path_or_name(r"\w[\w.-]*/\w[\w.-]*", "openai/whisper-base")]
 Device = Literal["cpu", "cuda"]
 
 
@@ -68,15 +76,20 @@ class ModelSettings(Settings):
     """A system or an ASR, as far as it can be known without loading it."""
 
     name: Name
+    kind: str
     device: Device = "cpu"
+    python: ExistingFile | None = None  # an interpreter that has its packages
+    timeout_seconds: float = Field(600, gt=0, le=86_400)
 
-    # Keys that say what a model is called or where it lies, and cannot change a result.
-    _INCIDENTAL: ClassVar[tuple[str, ...]] = ("name",)
+    # In workflow/envs/, if its packages are not among Readback's own.
+    environment: ClassVar[str | None] = None
+    # Keys that say where a model lies, and cannot change a result.
+    _LOCATIONS: ClassVar[tuple[str, ...]] = ()
 
     @property
-    @abstractmethod
-    def adapter(self) -> str:
-        """The module whose `load` makes the model."""
+    def adapter(self) -> str | None:
+        """The module whose `load` makes the model in a worker; None if nothing is loaded."""
+        return None
 
     @property
     @abstractmethod
@@ -84,15 +97,28 @@ class ModelSettings(Settings):
         """The distributions whose versions could change a result."""
 
     @property
-    @abstractmethod
     def sources(self) -> dict[str, Source]:
-        """The model's files, by the part that they play."""
+        """Where the model's files come from, by the part that they play."""
+        return {}
 
     @abstractmethod
     def knows(self, language: Language) -> bool: ...
+
+    def fetch(self) -> dict[str, Path]:
+        return {part: source.fetch() for part, source in self.sources.items()}
+
+    def files(self) -> dict[str, list[Path]]:
+        """Those of its files that are on this machine now."""
+        return {part: source.files() for part, source in self.sources.items()}
 
     def verify(self, files: Mapping[str, Path], languages: set[Language]) -> None:
         """Raise ValueError if the small files beside the weights show that this cannot work."""
 
     def decisive(self) -> dict[str, Any]:
-        return self.model_dump(mode="json", exclude=set(self._INCIDENTAL))
+        return self.model_dump(
+            mode="json", exclude={"name", "python", "timeout_seconds", *self._LOCATIONS}
+        )
+
+
+def by_kind(union: Any) -> dict[str, Any]:
+    return {settings.model_fields["kind"].default: settings for settings in get_args(union)}

@@ -1,12 +1,11 @@
 """The transcribe stage: every output that one ASR is to hear."""
 
-from functools import cache
+from contextlib import closing
 
 from readback.audio import Audio
 from readback.files import digest
-from readback.listen.hearing import Listener, hear
-from readback.machine import hardware
-from readback.plan.identity import load_planned
+from readback.listen.hearing import Recogniser
+from readback.plan.identity import confirm
 from readback.plan.plan import Plan
 from readback.progress import track
 from readback.store.content import Store
@@ -16,25 +15,26 @@ from readback.store.records import Hearing, Joined, Transcript
 def transcribe(
     plan: Plan, name: str, outputs: list[Joined], store: Store, threads: int
 ) -> tuple[list[Transcript], int]:
-    """The transcripts, and how many of them the store already had."""
+    """The transcripts, and how many of them took no new work."""
     asr, identity = plan.asrs()[name], plan.asr_identities[name]
-    model, machine, languages = identity.key(), hardware(asr.device), plan.languages_of(asr)
-
-    @cache  # and lazy: a round that the store can answer loads no model
-    def listener() -> Listener:
-        return load_planned(asr, identity, threads)
-
-    transcripts, reused = [], 0
-    for output in track(
-        [each for each in outputs if each.language in languages], f"transcribe {name}"
-    ):
-        key = digest([model, machine, output.sha256, output.language])
-        if hearing := store.recall(key, Hearing):
-            reused += 1
-        else:
-            hearing = hear(
-                Audio.read(store.wav(output.sha256)), output.language, listener(), machine
-            )
-            store.remember(key, hearing)
-        transcripts.append(Transcript(**output.key._asdict(), **vars(hearing), asr=name))
-    return transcripts, reused
+    languages = plan.languages_of(asr)
+    recogniser = Recogniser(asr, identity.weights, threads)
+    common = digest([identity.key(), recogniser.runtime])
+    wanted = [
+        (digest([common, each.sha256, each.language]), each)
+        for each in outputs
+        if each.language in languages
+    ]
+    hearings = {key: hearing for key in dict(wanted) if (hearing := store.recall(key, Hearing))}
+    new = [(key, output) for key, output in dict(wanted).items() if key not in hearings]
+    if new:
+        confirm(asr, identity)
+    with closing(recogniser):
+        for key, output in track(new, f"transcribe {name}"):
+            hearings[key] = recogniser.hear(Audio.read(store.wav(output.sha256)), output.language)
+            store.remember(key, hearings[key])
+    transcripts = [
+        Transcript(**output.key._asdict(), **vars(hearings[key]), asr=name)
+        for key, output in wanted
+    ]
+    return transcripts, len(wanted) - len(new)

@@ -2,16 +2,17 @@
 
 import math
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
 from transformers import Wav2Vec2ForCTC, Wav2Vec2Processor
 from transformers.utils import logging
 
-from readback.audio import Floats
-from readback.config.asrs import Wav2vec2Settings
-from readback.listen.hearing import ASR_RATE, Heard, Listener
-from readback.texts.language import Language
+from readback.adapter import ASR_RATE, Floats, Heard, Listener, Setup
+
+if TYPE_CHECKING:
+    from readback.config.asrs import Wav2vec2Settings
 
 # Attention is quadratic, so long audio goes in chunks, each with context that is then dropped.
 _CHUNK_SECONDS = 16
@@ -25,7 +26,7 @@ class _Wav2vec2:
         self._model = Wav2Vec2ForCTC.from_pretrained(folder, use_safetensors=True).to(device).eval()
 
     @torch.inference_mode()
-    def listen(self, samples: Floats, language: Language) -> Heard:
+    def listen(self, samples: Floats, language: str) -> Heard:
         hop, context = self._model.config.inputs_to_logits_ratio, _CONTEXT_SECONDS * ASR_RATE
         chunks = math.ceil(len(samples) / (_CHUNK_SECONDS * ASR_RATE))
         size = math.ceil(len(samples) / chunks / hop) * hop
@@ -45,8 +46,8 @@ class _Wav2vec2:
         return self._model(inputs.to(self._model.device)).logits[0].argmax(-1).tolist()
 
 
-def load(settings: Wav2vec2Settings, files: dict[str, Path], threads: int) -> Listener:
-    torch.set_num_threads(threads)
+def load(setup: Setup["Wav2vec2Settings"]) -> Listener:
+    torch.set_num_threads(setup.threads)
     logging.disable_progress_bar()
     logging.set_verbosity_error()  # it reports a mask embedding that only training uses
-    return _Wav2vec2(files["model"].parent, settings.device)
+    return _Wav2vec2(setup.files["model"].parent, setup.settings.device)

@@ -3,24 +3,24 @@
 import tempfile
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from faster_whisper import WhisperModel
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from readback.audio import Floats
-from readback.config.asrs import WhisperSettings
-from readback.files import digest, file_sha256
-from readback.listen.hearing import Heard, Listener
+from readback.adapter import Floats, Heard, Listener, Setup
+from readback.files import digest
 from readback.listen.whisper_windows import heard_in
-from readback.texts.language import Language
+
+if TYPE_CHECKING:
+    from readback.config.asrs import WhisperSettings
 
 _PRECISION = {"cpu": "int8", "cuda": "float16"}
 
 
 class _Whisper(WhisperModel):
-    def __init__(self, folder: Path, settings: WhisperSettings, threads: int) -> None:
+    def __init__(self, folder: Path, settings: "WhisperSettings", threads: int) -> None:
         super().__init__(
             str(folder),
             settings.device,
@@ -36,7 +36,7 @@ class _Whisper(WhisperModel):
         self._windows.append(decoded[0].sequences_ids[0])
         return decoded
 
-    def listen(self, samples: Floats, language: Language) -> Heard:
+    def listen(self, samples: Floats, language: str) -> Heard:
         self._windows.clear()
         segments, _ = self.transcribe(
             samples,
@@ -56,24 +56,15 @@ class _Whisper(WhisperModel):
         )
 
 
-def load(settings: WhisperSettings, files: dict[str, Path], threads: int) -> Listener:
-    folder = files["model"].parent
-    return _Whisper(
-        folder if (folder / "model.bin").exists() else _converted(folder, settings),
-        settings,
-        threads,
-    )
+def load(setup: Setup["WhisperSettings"]) -> Listener:
+    folder = setup.files["model"].parent
+    if not (folder / "model.bin").exists():
+        folder = _converted(folder, setup.weights, _PRECISION[setup.settings.device])
+    return _Whisper(folder, setup.settings, setup.threads)
 
 
-def _converted(folder: Path, settings: WhisperSettings) -> Path:
-    precision = _PRECISION[settings.device]
-    key = digest(
-        [
-            list(map(file_sha256, settings.sources["model"].files())),
-            precision,
-            version("ctranslate2"),
-        ]
-    )
+def _converted(folder: Path, weights: str, precision: str) -> Path:
+    key = digest([weights, precision, version("ctranslate2")])
     cache = user_cache_path("readback", ensure_exists=True)
     converted = cache / f"whisper-{key[:16]}"
     with FileLock(converted.with_suffix(".lock")):

@@ -1,19 +1,18 @@
 """Whisper in OpenAI's own code: the reference engine, on weights in the hub's layout."""
 
 import json
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import safetensors.torch
 import torch
 from whisper.model import ModelDimensions, Whisper
 from whisper.tokenizer import get_tokenizer
 
-from readback.audio import Floats
-from readback.config.asrs import WhisperSettings
-from readback.listen.hearing import Heard, Listener
+from readback.adapter import Floats, Heard, Listener, Setup
 from readback.listen.whisper_windows import heard_in
-from readback.texts.language import Language
+
+if TYPE_CHECKING:
+    from readback.config.asrs import WhisperSettings
 
 _DIMENSIONS = (
     "num_mel_bins", "max_source_positions", "d_model", "encoder_attention_heads", "encoder_layers",
@@ -34,7 +33,7 @@ _ENDINGS = {
 
 
 class _Whisper(Whisper):
-    def __init__(self, config: dict[str, Any], settings: WhisperSettings) -> None:
+    def __init__(self, config: dict[str, Any], settings: "WhisperSettings") -> None:
         super().__init__(ModelDimensions(*(config[name] for name in _DIMENSIONS)))
         self._settings = settings
         self._windows: list[list[int]] = []
@@ -44,7 +43,7 @@ class _Whisper(Whisper):
         self._windows.append(decoded.tokens)
         return decoded
 
-    def listen(self, samples: Floats, language: Language) -> Heard:
+    def listen(self, samples: Floats, language: str) -> Heard:
         self._windows.clear()
         settings = self._settings
         transcribed = self.transcribe(
@@ -68,18 +67,21 @@ class _Whisper(Whisper):
         )
 
 
-def load(settings: WhisperSettings, files: dict[str, Path], threads: int) -> Listener:
-    torch.set_num_threads(threads)
-    model = _Whisper(json.loads(files["model"].read_bytes()), settings)
+def load(setup: Setup["WhisperSettings"]) -> Listener:
+    torch.set_num_threads(setup.threads)
+    config = setup.files["model"]
+    model = _Whisper(json.loads(config.read_bytes()), setup.settings)
     weights = {
         _openai_name(name): tensor
-        for file in settings.sources["model"].files()
-        if file.suffix == ".safetensors"
+        for file in (
+            *config.parent.glob("model.safetensors"),
+            *config.parent.glob("model-*.safetensors"),
+        )
         for name, tensor in safetensors.torch.load_file(file).items()
         if name != "proj_out.weight"  # tied to the token embedding
     }
     model.load_state_dict(weights)
-    return model.to(settings.device).eval()
+    return model.to(setup.settings.device).eval()
 
 
 def _openai_name(name: str) -> str:

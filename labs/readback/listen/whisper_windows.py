@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from readback.listen.hearing import ASR_RATE, Heard
+from readback.adapter import ASR_RATE, Heard
 
 _WINDOW_SECONDS = 30.0
 _TIMESTAMP_SECONDS = 0.02

@@ -17,11 +17,11 @@ class Phonemiser:
 
     def sentences(self, text: str) -> list[list[int]]:
         """One list of ids a sentence, each with the voice's start and end marks."""
-        spoken = _espeak().phonemize(self.config.espeak_voice, text, self.config.vowel_clusters)
+        spoken = espeak().phonemize(self.config.espeak_voice, text, self.config.vowel_clusters)
         return [phonemes_to_ids(each, self.config.phoneme_id_map) for each in spoken if each]
 
 
 @cache
-def _espeak() -> EspeakPhonemizer:
+def espeak() -> EspeakPhonemizer:
     # One a process: initialising espeak-ng again leaves it reading freed phoneme tables.
     return EspeakPhonemizer()

@@ -12,8 +12,6 @@ from readback.models.phonemes import Phonemiser
 from readback.models.talker import CHANGE, END, FRAMES_PER_STEP, REPEAT, Talker
 from readback.models.teacher import Decoder, Floats
 
-_LATENT_NOISE = 0.15  # the decoder was trained on noisy latents, and buzzes without any
-
 
 class TalkerVoice:
     def __init__(self, weights: Path, voice: Path, device: str = "cpu", threads: int = 1) -> None:
@@ -44,12 +42,9 @@ class TalkerVoice:
         return self.render(codes)
 
     def render(self, codes: list[int]) -> Floats:
-        """The noise is always the same, so that the codes alone decide the samples."""
         if not codes:
             return np.zeros(0, np.float32)
-        latents = self.talker.codec.latents(torch.tensor(codes)).cpu().numpy()
-        noise = np.random.default_rng(0).standard_normal(latents.shape, np.float32)
-        return self._decoder(latents + _LATENT_NOISE * noise)
+        return self._decoder(self.talker.codec.latents(torch.tensor(codes)).cpu().numpy())
 
 
 class _Reading:

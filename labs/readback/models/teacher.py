@@ -10,10 +10,13 @@ from platformdirs import user_cache_path
 
 from readback.errors import InputError
 from readback.files import file_sha256, write_atomically
+from readback.models.sessions import open_session
 
 VOICE_SHA256 = "6f52a751e2349abe7a76735eb09dc1875298c77ea2342ffd2fef79ff81b87f22"
 SAMPLE_RATE = 22_050
 SAMPLES_PER_FRAME = 256
+
+_LATENT_NOISE = 0.15  # the decoder was trained on noisy latents
 
 Floats = NDArray[np.float32]
 
@@ -31,20 +34,23 @@ class Teacher:
 
     _INPUTS = ("input", "input_lengths", "scales")
     _OUTPUTS = ("/enc_p/Split_output_0", "/Ceil_output_0")
-    _SCALES = np.array([0.667, 1.0, 0.333], np.float32)  # the voice's own noise and length
 
-    def __init__(self, voice: Path, seed: int, threads: int) -> None:
-        onnxruntime.set_seed(seed)  # durations are noisy; a session takes its seed when made
+    def __init__(self, voice: Path, seed: int | None, threads: int) -> None:
+        """With no seed, durations have no noise."""
+        self._scales = np.array(
+            [0.667, 1.0, 0 if seed is None else 0.333], np.float32
+        )  # the voice's own
+        onnxruntime.set_seed(seed or 0)  # a session takes its seed when it is made
         self._session = open_session(_cut(voice, "front", self._INPUTS, self._OUTPUTS), threads)
 
     def __call__(self, ids: list[int]) -> Prior:
-        feed = (np.array([ids]), np.array([len(ids)]), self._SCALES)
+        feed = (np.array([ids]), np.array([len(ids)]), self._scales)
         mean, frames = self._session.run(None, dict(zip(self._INPUTS, feed, strict=True)))
         return Prior(mean[0].T, np.maximum(frames.ravel(), 1).astype(np.int64))
 
 
 class Decoder:
-    """Latent frames to a waveform, deterministically."""
+    """Mean latents to a waveform. Its noise is fixed, so they alone decide the samples."""
 
     _INPUTS = ("/Add_output_0", "/Cast_2_output_0")
 
@@ -53,16 +59,12 @@ class Decoder:
 
     def __call__(self, latents: Floats) -> Floats:
         """[frames, 192] to [frames * SAMPLES_PER_FRAME]."""
-        feed = (latents.T[None], np.ones((1, 1, len(latents)), np.float32))
+        noise = np.random.default_rng(0).standard_normal(latents.shape, np.float32)
+        feed = (
+            (latents + _LATENT_NOISE * noise).T[None],
+            np.ones((1, 1, len(latents)), np.float32),
+        )
         return self._session.run(None, dict(zip(self._INPUTS, feed, strict=True)))[0].ravel()
-
-
-def open_session(graph: Path | bytes, threads: int) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = threads
-    # Idle threads would otherwise spin on the cores that torch needs next.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
 
 
 def _cut(voice: Path, half: str, inputs: tuple[str, ...], outputs: tuple[str, ...]) -> Path:

@@ -4,7 +4,7 @@ import ast
 from pathlib import Path
 
 from readback.config.round import Round
-from readback.shipped import HOME, PACKAGE
+from readback.shipped import ENVIRONMENTS, HOME, PACKAGE
 
 
 def snapshot_files(round_: Round) -> dict[str, Path]:
@@ -15,7 +15,11 @@ def snapshot_files(round_: Round) -> dict[str, Path]:
         for path in PACKAGE.rglob(pattern)
         if not _is_home(path)
     )
-    workflow = [HOME / "Snakefile", *(HOME / "workflow" / "rules").glob("*.smk")]
+    workflow = [
+        HOME / "Snakefile",
+        *(HOME / "workflow" / "rules").glob("*.smk"),
+        *ENVIRONMENTS.glob("*.yaml"),
+    ]
     files = {_name(path): path for path in package} | {
         path.relative_to(HOME).as_posix(): path for path in workflow
     }

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from readback.errors import InputError, explain
 from readback.plan.code import snapshot_files
 from readback.plan.frozen import FrozenRound
-from readback.plan.identity import Identity, fetch, identify
+from readback.plan.identity import Identity, identify
 from readback.store.manifest import hash_files
 
 
@@ -18,13 +18,14 @@ class Plan(FrozenRound):
     end_tokens: dict[str, int | None]  # each system's EOS
     code: dict[str, str]  # each file of the snapshot, and its hash
     inputs: str  # the stamp
+    run: str  # a random name, which a resumed run keeps
 
     @classmethod
-    def make(cls, frozen: FrozenRound) -> Self:
+    def make(cls, frozen: FrozenRound, run: str) -> Self:
         """Downloads what is missing, and loads nothing."""
         for model in frozen.models():
             try:
-                model.verify(fetch(model), frozen.languages_of(model))
+                model.verify(model.fetch(), frozen.languages_of(model))
             except (ValueError, InputError) as error:
                 raise InputError(f"{model.name}: {error}") from error
         return cls(
@@ -36,6 +37,7 @@ class Plan(FrozenRound):
             end_tokens={each.system.name: each.system.end_token() for each in frozen.round.systems},
             code=hash_files(snapshot_files(frozen.round)),
             inputs=frozen.stamp(),
+            run=run,
         )
 
     @classmethod

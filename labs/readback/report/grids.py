@@ -45,7 +45,7 @@ def edits(row: dict[str, Any]) -> str:
 
 def headline(outcomes: Summary, errors: Summary, costs: Summary) -> Grid:
     """The answer: one row for each language, system and route."""
-    seconds = {_arm(row): row["generate_seconds"] for row in costs}
+    seconds = {_arm(row): _seconds("generate_seconds", places=1)(row) for row in costs}
     return grid(
         outcomes,
         _ARM,
@@ -53,13 +53,17 @@ def headline(outcomes: Summary, errors: Summary, costs: Summary) -> Grid:
             "complete": _out_of("complete", "outputs"),
             "all EOS": _out_of("all_eos", "outputs"),
             **_side_by_side(errors, _ARM, "asr", lambda row: percent(row["rate"])),
-            "seconds": lambda row: f"{seconds[_arm(row)]:.1f}",
+            "seconds": lambda row: seconds[_arm(row)],
         },
     )
 
 
 def outcomes_grid(outcomes: Summary) -> Grid:
-    return grid(outcomes, _ARM, _plain("outputs", "complete", "capped", "abnormal", "disputed"))
+    return grid(
+        outcomes,
+        _ARM,
+        _plain("outputs", "complete", "capped", "abnormal", "disputed", "unknown_stop"),
+    )
 
 
 def errors_grid(errors: Summary) -> Grid:
@@ -142,15 +146,15 @@ def _side_by_side(
 
 
 def _plain(*names: str) -> dict[str, Column]:
-    return {name: itemgetter(name) for name in names}
+    return {name.replace("_", " "): itemgetter(name) for name in names}
 
 
 def _out_of(part: str, whole: str) -> Column:
-    return lambda row: None if row[part] is None else f"{row[part]}/{row[whole]}"
+    return lambda row: None if row[part] is None else f"{row[part]}/{row[whole] or _MISSING}"
 
 
-def _seconds(name: str) -> Column:
-    return lambda row: f"{row[name]:.2f}"
+def _seconds(name: str, places: int = 2) -> Column:
+    return lambda row: None if row[name] is None else f"{row[name]:.{places}f}"
 
 
 def _shortened(text: str, length: int = 40) -> str:

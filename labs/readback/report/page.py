@@ -6,6 +6,7 @@ from typing import Any
 
 import jinja2
 
+from readback.plan.identity import Identity
 from readback.plan.plan import Plan
 from readback.report import grids
 from readback.store.folder import RoundFolder
@@ -17,6 +18,8 @@ from readback.texts.language import LANGUAGE_NAMES, Language, script_language
 
 def render(plan: Plan, folder: RoundFolder) -> str:
     summary, rules = partial(read_summary, folder), plan.round.rules[0]
+
+    tables = Tables.read(folder)
 
     def under_first_rules(name: str) -> Summary:
         return [row for row in summary(name) if row["rules"] == rules]
@@ -41,7 +44,9 @@ def render(plan: Plan, folder: RoundFolder) -> str:
         without_eos=grids.without_eos_grid(summary("without_eos")),
         costs=grids.cost_grids(summary("costs")),
         reproduction=summary("reproduction") if plan.earlier else None,
-        outputs=_outputs_by_text(plan, Tables.read(folder)),
+        texts=sorted(plan.texts, key=lambda text: text.id not in plan.round.showcases),
+        outputs=_outputs_by_text(plan, tables),
+        models=_models(plan, tables),
         analyses=[
             name for name, path in folder.contents().items() if path.is_relative_to(folder.analysis)
         ],
@@ -54,6 +59,16 @@ def _cautions(plan: Plan) -> list[str]:
         f"({', '.join(asr.name for asr in asrs)}), so nothing independent checks its errors."
         for language, asrs in plan.round.asrs.items()
         if len({asr.kind for asr in asrs}) == 1
+    ]
+
+
+def _models(plan: Plan, tables: Tables) -> list[tuple[str, Identity, str]]:
+    """Each one's name, identity and library versions."""
+    systems = {row.system: row.libraries for row in tables.requests}
+    asrs = {row.asr: row.libraries for row in tables.transcripts}
+    return [
+        *((name, plan.system_identities[name], libraries) for name, libraries in systems.items()),
+        *((name, plan.asr_identities[name], libraries) for name, libraries in asrs.items()),
     ]
 
 

@@ -27,7 +27,7 @@ def summary(folder: RoundFolder) -> str:
     if plan.earlier:
         equal = [row["equal"] for row in read_summary(folder, "reproduction")]
         parts.append(
-            f"{sum(equal)} of {len(equal)} outputs equal those of round {plan.earlier[:12]}."
+            f"{sum(equal)} of {len(equal)} outputs equal those of round {plan.earlier.digest[:12]}."
         )
     return "\n\n".join(parts)
 

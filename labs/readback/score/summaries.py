@@ -3,9 +3,11 @@
 import pandas as pd
 import pyarrow as pa
 
+from readback.plan.frozen import Earlier
 from readback.plan.plan import Plan
 from readback.score.rules import RULES
 from readback.store.records import Output, OutputKey, Request, Score
+from readback.store.summary_files import to_arrow_table
 from readback.store.tables import AnyRow, Tables, to_arrow
 
 _KEY = list(OutputKey._fields)
@@ -18,7 +20,7 @@ def summarise(plan: Plan, tables: Tables) -> dict[str, pa.Table]:
     """Regression texts stay out of every table that pools texts."""
     outputs = _frame(tables.outputs, Output).sort_values("language", kind="stable")
     outputs["audio_seconds"] = outputs["samples"] / outputs["sample_rate"]
-    decides = {each.system.name for each in plan.round.systems if each.system.natural_stop == "EOS"}
+    decides = {name for name, eos in plan.end_tokens.items() if eos is not None}
     outputs["all_eos"] = (
         (outputs["stop"] == "EOS").astype("Int64").where(outputs["system"].isin(decides))
     )
@@ -59,11 +61,10 @@ def summarise(plan: Plan, tables: Tables) -> dict[str, pa.Table]:
         "costs": _costs(_main(requests), _main(outputs)),
     }
     if plan.earlier:
-        summaries["reproduction"] = _reproduction(outputs, _frame(tables.earlier_outputs, Output))
-    return {
-        name: pa.Table.from_pandas(frame.round(6), preserve_index=False).replace_schema_metadata()
-        for name, frame in summaries.items()
-    }
+        summaries["reproduction"] = _reproduction(
+            plan.earlier, outputs, _frame(tables.earlier_outputs, Output)
+        )
+    return {name: to_arrow_table(frame) for name, frame in summaries.items()}
 
 
 def _frame(rows: list[AnyRow], kind: type[AnyRow]) -> pd.DataFrame:
@@ -76,10 +77,11 @@ def _main(rows: pd.DataFrame) -> pd.DataFrame:
 
 
 def _outcomes(outputs: pd.DataFrame) -> pd.DataFrame:
-    arms = outputs.assign(
-        outputs=1, **{name: outputs["outcome"] == name for name in _OUTCOMES}
-    ).groupby(_ARM, sort=False)
-    return arms[["outputs", "all_eos", *_OUTCOMES]].sum(min_count=1).reset_index()
+    counts = {name: outputs["outcome"] == name for name in _OUTCOMES} | {
+        "unknown_stop": outputs["stop"] == "UNKNOWN"
+    }
+    arms = outputs.assign(outputs=1, **counts).groupby(_ARM, sort=False)
+    return arms[["outputs", "all_eos", *counts]].sum(min_count=1).reset_index()
 
 
 def _rates(scores: pd.DataFrame) -> pd.DataFrame:
@@ -123,22 +125,31 @@ def _paired(plan: Plan, scores: pd.DataFrame) -> pd.DataFrame:
 
 def _costs(requests: pd.DataFrame, outputs: pd.DataFrame) -> pd.DataFrame:
     """Every attempt counts, used or not, and a reused request at its first timing."""
-    arms = requests.assign(requests=1, allowed_steps=requests["cap"]).groupby(_ARM, sort=False)
-    costs = arms[["requests", "reused", "steps", "allowed_steps", "generate_seconds"]].sum(
-        min_count=1
+    counted = requests.assign(
+        requests=1, eos=requests["stop"] == "EOS", allowed_steps=requests["cap"]
     )
+    arms = counted.groupby(_ARM, sort=False)
+    costs = arms[["requests", "eos", "reused", "steps", "allowed_steps"]].sum(min_count=1)
+    # A total of only the seconds that are known would pass for the whole.
+    costs["generate_seconds"] = arms["generate_seconds"].sum(skipna=False)
     costs["audio_seconds"] = outputs.groupby(_ARM)["audio_seconds"].sum()
-    first_pieces = (
-        requests[requests["piece"] == 0].groupby(["language", *_KEY])["generate_seconds"].sum()
+    costs["real_time_factor"] = costs["generate_seconds"] / costs["audio_seconds"].where(
+        costs["audio_seconds"] > 0
     )
-    costs["first_piece_seconds"] = first_pieces.groupby(_ARM).median()
+    first_pieces = requests[requests["piece"] == 0].groupby(["language", *_KEY])["generate_seconds"]
+    costs["first_piece_seconds"] = first_pieces.sum(skipna=False).groupby(_ARM).median()
     costs["peak_memory_mb"] = arms["peak_memory_mb"].max()
     # One job makes all of a system's requests, and the store's key holds both of these.
     return costs.join(arms[["timing", "hardware"]].first()).reset_index()
 
 
-def _reproduction(outputs: pd.DataFrame, earlier: pd.DataFrame) -> pd.DataFrame:
-    shared = outputs[[*_KEY, "sha256"]].merge(
-        earlier[[*_KEY, "sha256"]], on=_KEY, suffixes=("", "_earlier")
+def _reproduction(earlier: Earlier, outputs: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:
+    alike = pd.DataFrame(
+        [(system, *names) for system, routes in earlier.routes.items() for names in routes.items()],
+        columns=["system", "route", "earlier_route"],
     )
-    return shared.assign(equal=shared["sha256"] == shared["sha256_earlier"])
+    theirs = theirs[[*_KEY, "sha256"]].rename(
+        columns={"route": "earlier_route", "sha256": "earlier_sha256"}
+    )
+    shared = outputs[[*_KEY, "sha256"]].merge(alike).merge(theirs)
+    return shared.assign(equal=shared["sha256"] == shared["earlier_sha256"])

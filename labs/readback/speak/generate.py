@@ -1,80 +1,105 @@
 """The generate stage: every request of one system."""
 
-from functools import cache
+import pkgutil
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from typing import Any, NamedTuple
 
+from readback.adapter import Prompt
 from readback.files import digest
-from readback.machine import hardware
 from readback.plan.frozen import PlannedOutput
-from readback.plan.identity import load_planned
+from readback.plan.identity import confirm
 from readback.plan.plan import Plan
 from readback.progress import track
-from readback.speak.request import Call, has_raised, perform
-from readback.speak.speaker import Speaker
+from readback.speak.caller import Caller
+from readback.speak.request import Terms, has_failed, record
 from readback.store.content import Store
-from readback.store.records import Request, Take
-from readback.texts.language import Language
+from readback.store.records import Answer, OutputKey, Request
 from readback.texts.segment import segment
+from readback.worker.runtime import runtime_of
 
-_WARM_UP: dict[Language, str] = {"en": "This warms the model up.", "zh": "先让模型热身。"}
-_WARM_UP_CAP = 32
+
+class _Wanted(NamedTuple):
+    output: OutputKey
+    piece: int
+    prompt: Prompt
+    key: str
 
 
 def generate(plan: Plan, name: str, store: Store, threads: int) -> list[Request]:
     system, identity = plan.round.entrant(name).system, plan.system_identities[name]
-    model, machine = (
-        identity.key(),
-        f"{hardware(system.device)}, {threads} CPU thread{'s' * (threads > 1)}",
+    caller: Caller[Any] = pkgutil.resolve_name(system.caller)(system, identity.weights, threads)
+    runtime = runtime_of(system)
+    terms = Terms(
+        natural_stop=system.natural_stop,
+        eos=plan.end_tokens[name],
+        samples=system.samples,
+        timing=plan.round.timing if system.requests_at_once == 1 else "concurrent",
+        hardware=caller.measured_on(runtime.hardware),
+        libraries=runtime.libraries,
     )
-    made: dict[str, Take] = {}
+    wanted = list(_wanted(plan, name, terms))
+    distinct = {each.key: each for each in wanted}
+    answers = {key: answer for key in distinct if (answer := store.recall(key, Answer))}
+    new = [each for key, each in distinct.items() if key not in answers]
+    if new:
+        confirm(system, identity)
 
-    @cache  # and lazy: a round that the store can answer loads no model
-    def speaker(language: Language) -> Speaker:
-        loaded: Speaker = load_planned(system, identity, language, threads)
-        loaded.speak(_WARM_UP[language], system.own_cap and _WARM_UP_CAP, 0)
-        return loaded
+    def ask(each: _Wanted) -> Answer:
+        attempts = caller.attempts(each.prompt, each.output.text_id)
+        answer = Answer(takes=[record(attempt, each.prompt, terms, store) for attempt in attempts])
+        if system.reuse != "never" and not has_failed(answer.takes[-1]):
+            store.remember(each.key, answer)
+        return answer
 
-    def take(call: Call) -> tuple[Take, bool]:
-        key = digest([model, call])
-        kept = store.recall(key, Take)
-        # A round that checks reproduction must not be answered from the store.
-        if found := made.get(key) or (None if plan.earlier else kept):
-            return found, True
-        made[key] = perform(call, system, speaker(call.language), store)
-        if not kept and not has_raised(made[key]):
-            store.remember(key, made[key])
-        return made[key], False
+    # The caller closes first, so that an interrupted run does not wait for its request to end.
+    with ThreadPoolExecutor(system.requests_at_once) as pool, closing(caller):
+        for each, answer in zip(track(new, f"generate {name}"), pool.map(ask, new), strict=True):
+            answers[each.key] = answer
+    return list(_requests(wanted, answers, {each.key for each in new}))
 
-    wanted = [
-        (output, piece, text)
-        for output in plan.outputs()
-        if output.entrant.system.name == name
-        for piece, text in enumerate(pieces_of(output))
-    ]
-    requests = []
-    for output, piece, text in track(wanted, f"generate {name}"):
-        seed = request_seed(output.seed, text) if system.samples else None
-        found, reused = take(
-            Call(
-                text,
-                output.text.language,
+
+def _wanted(plan: Plan, name: str, terms: Terms) -> Iterator[_Wanted]:
+    system = plan.round.entrant(name).system
+    # Work under the run's own name can resume this run, and neither serves nor comes from another.
+    run = plan.run if plan.earlier or system.reuse == "to resume" else None
+    common = digest([plan.system_identities[name].key(), terms, run])
+    for output in (each for each in plan.outputs() if each.entrant.system.name == name):
+        text = output.text
+        voice = (
+            str(text.reference_audio) if text.reference_audio and system.takes_references else None
+        )
+        for piece, words in enumerate(pieces_of(output)):
+            seed = request_seed(output.seed, words) if system.samples else 0
+            prompt = Prompt(
+                words,
+                text.language,
                 output.cap,
-                plan.end_tokens[name],
                 seed,
-                plan.round.timing,
-                machine,
+                voice,
+                text.reference_text if voice else None,
             )
-        )
-        requests.append(
-            Request(
-                **output.key._asdict(),
-                **vars(found),
+            inputs = vars(prompt) | {"reference_audio": voice and plan.references[voice]}
+            key = digest([common, inputs, text.id if system.reuse == "never" else None])
+            yield _Wanted(output.key, piece, prompt, key)
+
+
+def _requests(
+    wanted: list[_Wanted], answers: dict[str, Answer], fresh: set[str]
+) -> Iterator[Request]:
+    for output, piece, _, key in wanted:
+        takes = answers[key].takes
+        for attempt, take in enumerate(takes):
+            yield Request(
+                **output._asdict(),
+                **vars(take),
                 piece=piece,
-                attempt=0,
-                used=True,
-                reused=reused,
+                attempt=attempt,
+                used=attempt == len(takes) - 1,
+                reused=key not in fresh,
             )
-        )
-    return requests
+        fresh.discard(key)
 
 
 def pieces_of(output: PlannedOutput) -> list[str]:

@@ -1,22 +1,19 @@
 """The adapter for Piper voices."""
 
-from pathlib import Path
-
-from readback.config.systems import PiperSettings
+from readback.adapter import Prompt, Setup, Speaker, Speech
 from readback.models.piper_voice import SeededPiper
-from readback.speak.speaker import Speaker, Speech
-from readback.texts.language import Language
 
 
 class _Piper:
-    def __init__(self, voice: SeededPiper) -> None:
-        self._voice, self.sample_rate = voice, voice.sample_rate
+    def __init__(self, setup: Setup[object]) -> None:
+        self._voices = {
+            language: SeededPiper(file, setup.threads) for language, file in setup.files.items()
+        }
 
-    def speak(self, text: str, cap: int | None, seed: int) -> Speech:
-        return Speech(self._voice.say(text, seed))
+    def speak(self, prompt: Prompt) -> Speech:
+        voice = self._voices[prompt.language]
+        return Speech(voice.say(prompt.text, prompt.seed), voice.sample_rate)
 
 
-def load(
-    settings: PiperSettings, files: dict[str, Path], language: Language, threads: int
-) -> Speaker:
-    return _Piper(SeededPiper(files[language], threads))
+def load(setup: Setup[object]) -> Speaker:
+    return _Piper(setup)

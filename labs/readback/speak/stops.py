@@ -19,8 +19,10 @@ def stop_of(
         return "ABNORMAL", fault
     if not samples:
         return "ABNORMAL", "empty audio"
-    if natural != "EOS" or (tokens and tokens[-1] == eos):
+    if natural != "EOS" and (tokens is None or eos is None):
         return natural, None
+    if tokens and tokens[-1] == eos:
+        return "EOS", None
     if tokens and len(tokens) == cap:
         return "CAP_WITHOUT_EOS", None
     return "ABNORMAL", "no EOS below the cap"

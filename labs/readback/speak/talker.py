@@ -1,39 +1,37 @@
 """The adapter for Readback's own talker."""
 
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import torch
 
-from readback.config.systems import TalkerSettings
+from readback.adapter import Prompt, Setup, Speaker, Speech
 from readback.models.talker_voice import TalkerVoice
 from readback.models.teacher import SAMPLE_RATE
-from readback.speak.speaker import Speaker, Speech
-from readback.texts.language import Language
+
+if TYPE_CHECKING:
+    from readback.config.systems.talker import TalkerSettings
 
 
 class _Talker:
-    sample_rate = SAMPLE_RATE
+    def __init__(self, setup: Setup["TalkerSettings"]) -> None:
+        # Its steps are too small to share out, and one thread sums in one order on any core count.
+        torch.set_num_threads(1)
+        self._settings, files = setup.settings, setup.files
+        self._voice = TalkerVoice(
+            files["weights"], files["decoder"], self._settings.device, setup.threads
+        )
 
-    def __init__(self, voice: TalkerVoice, settings: TalkerSettings) -> None:
-        self._voice, self._settings = voice, settings
-
-    def speak(self, text: str, cap: int | None, seed: int) -> Speech:
+    def speak(self, prompt: Prompt) -> Speech:
         tokens: list[int] = []
         samples = self._voice.say(
-            text,
-            cap=cap or self._settings.cap,
+            prompt.text,
+            cap=prompt.cap or self._settings.cap,
             temperature=self._settings.temperature,
-            seed=seed,
+            seed=prompt.seed,
             log=tokens.append,
         )
-        return Speech(samples, tokens)
+        return Speech(samples, SAMPLE_RATE, tokens)
 
 
-def load(
-    settings: TalkerSettings, files: dict[str, Path], language: Language, threads: int
-) -> Speaker:
-    # Its steps are too small to share out, and one thread sums in one order on any core count.
-    torch.set_num_threads(1)
-    return _Talker(
-        TalkerVoice(files["weights"], files["decoder"], settings.device, threads), settings
-    )
+def load(setup: Setup["TalkerSettings"]) -> Speaker:
+    return _Talker(setup)

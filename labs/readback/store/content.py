@@ -28,7 +28,7 @@ class Store:
         if checksum != _checksum(key, body):
             return None
         record = kind.model_validate_json(body)
-        return None if isinstance(record, Sound) and not self._holds(record.sha256) else record
+        return record if all(self._holds(sound.sha256) for sound in record.sounds()) else None
 
     def remember(self, key: str, record: Record) -> None:
         body = record.model_dump_json().encode()

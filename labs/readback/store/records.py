@@ -1,5 +1,6 @@
 """The rows of a round's four tables."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -26,6 +27,10 @@ class OutputKey(NamedTuple):
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
+    def sounds(self) -> "Sequence[Sound]":
+        """The audio that the store must still have for this record to be of use."""
+        return ()
+
 
 class Row(Record):
     text_id: str
@@ -51,7 +56,7 @@ def wav_path(sha256: str) -> str:
 
 
 class Take(Sound):
-    """What one call gave. The store keeps it for every route and round that asks the same."""
+    """What one call gave."""
 
     text: str
     stop: Stop
@@ -63,10 +68,20 @@ class Take(Sound):
     request_seed: int | None
     peak: float  # before clipping to full scale
     clipped: int
-    generate_seconds: float = Field(ge=0)
+    generate_seconds: float | None = Field(ge=0)
     timing: str
     hardware: str
-    peak_memory_mb: int
+    libraries: str
+    peak_memory_mb: int | None
+
+
+class Answer(Record):
+    """Each attempt at one piece, the last being used. This is what the store keeps."""
+
+    takes: list[Take]
+
+    def sounds(self) -> Sequence[Sound]:
+        return self.takes
 
 
 class Request(Take, Row):
@@ -98,6 +113,7 @@ class Hearing(Record):
     hit_cap: bool
     looped: bool
     hardware: str
+    libraries: str
 
 
 class Transcript(Hearing, Row):

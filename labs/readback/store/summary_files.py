@@ -2,7 +2,7 @@
 
 import csv
 import io
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 from pyarrow import parquet
@@ -11,12 +11,20 @@ from readback.files import replacing, write_atomically
 from readback.store.folder import RoundFolder
 from readback.store.tables import read_table
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 Summary = list[dict[str, Any]]
 
 SUMMARIES: tuple[str, ...] = (
     "outcomes", "errors", "sensitivity", "paired", "per_text", "regression", "without_eos", "costs",
 )  # fmt: skip
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def to_arrow_table(frame: "pd.DataFrame") -> pa.Table:
+    """Rounded to six places, with null for NaN."""
+    return pa.Table.from_pandas(frame.round(6), preserve_index=False).replace_schema_metadata()
 
 
 def write_summary(folder: RoundFolder, name: str, table: pa.Table) -> None:

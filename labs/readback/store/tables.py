@@ -23,7 +23,7 @@ _ARROW_TYPES = {
     int: pa.int64(),
     float: pa.float64(),
     bool: pa.bool_(),
-    list[int]: pa.list_(pa.int32()),
+    list[int]: pa.list_(pa.int64()),
 }
 
 

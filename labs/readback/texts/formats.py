@@ -12,7 +12,11 @@ from readback.texts.text import LONGEST_TEXT
 
 Rows = Iterator[tuple[int, dict[str, Any]]]
 
-_COLUMNS = ("id", "text", "language", "role")
+_COLUMNS = ("id", "text", "language", "role", "reference_audio", "reference_text")
+_SEED_LIST_FIELDS = (
+    ("id", "text", "reference_audio"),
+    ("id", "reference_text", "reference_audio", "text"),
+)
 _HEADER_WITHIN_LINES = 20
 
 
@@ -33,7 +37,8 @@ def _seed_list_rows(path: Path) -> Rows:
         fields = line.split("|")
         if not 2 <= len(fields) <= 5:
             raise InputError(f"{path}:{number}: write id|text or id|prompt text|prompt wav|text")
-        yield number, {"id": fields[0], "text": fields[3 if len(fields) > 3 else 1]}
+        names = _SEED_LIST_FIELDS[len(fields) > 3]
+        yield number, dict(zip(names, fields, strict=False))
 
 
 def _sheet_rows(path: Path) -> Rows:

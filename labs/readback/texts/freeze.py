@@ -51,10 +51,15 @@ def _text(row: dict[str, Any], text_set: TextSet, place: str) -> Text:
         raise InputError(
             f"{place}: cannot tell the language; give `language` (en or zh) for the row or the set"
         )
-    role = str(row.get("role") or text_set.role).lower()
+    audio = row.get("reference_audio")
+    tidied = {
+        "text": text.replace("\r\n", "\n"),
+        "language": language,
+        "role": str(row.get("role") or text_set.role).lower(),
+        "reference_audio": text_set.file.parent / str(audio) if audio else None,
+        "reference_text": row.get("reference_text") or None,
+    }
     try:
-        return Text.model_validate(
-            row | {"text": text.replace("\r\n", "\n"), "language": language, "role": role}
-        )
+        return Text.model_validate(row | tidied)
     except ValidationError as error:
         raise InputError(f"{place}: {explain(error)}") from error

@@ -1,6 +1,7 @@
 """One text of a text set."""
 
 import re
+from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -29,6 +30,8 @@ class Text(BaseModel):
     text: str = Field(max_length=LONGEST_TEXT)
     language: SpeltLanguage
     role: Role = "main"
+    reference_audio: Path | None = None  # a voice to clone
+    reference_text: str | None = None  # what is said in it
 
     @model_validator(mode="after")
     def _is_speakable_in_its_language(self) -> Self:

@@ -5,12 +5,14 @@ Each stage imports its own code, so that no job pays for another's libraries.
 
 import argparse
 import shutil
+import uuid
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
 from readback.errors import InputError, exit_on_input_error
 from readback.files import write_atomically
+from readback.plan.check import freeze_round
 from readback.plan.code import snapshot_files
 from readback.plan.frozen import FrozenRound
 from readback.plan.plan import Plan
@@ -37,7 +39,7 @@ class Job:
 
 
 def freeze(job: Job) -> None:
-    frozen = FrozenRound.read(Path(job.subject), job.work.results)
+    frozen = freeze_round(Path(job.subject), job.work.results)
     built = job.work.built
     for name, path in snapshot_files(frozen.round).items():
         write_atomically(built.code / name, path.read_bytes())
@@ -49,7 +51,10 @@ def freeze(job: Job) -> None:
 
 
 def plan(job: Job) -> None:
-    made = Plan.make(FrozenRound.model_validate_json(job.work.frozen.read_bytes()))
+    if not job.work.run_name.exists():
+        write_atomically(job.work.run_name, uuid.uuid4().hex.encode())
+    frozen = FrozenRound.model_validate_json(job.work.frozen.read_bytes())
+    made = Plan.make(frozen, job.work.run_name.read_text())
     write_atomically(job.work.built.plan, made.model_dump_json(indent=1).encode() + b"\n")
     say(f"plan {made.round.id}: {len(made.texts)} texts, {sum(1 for _ in made.outputs())} outputs")
 
@@ -122,11 +127,15 @@ def report(job: Job) -> None:
 def seal(job: Job) -> None:
     from readback.score.outcomes import OUTCOME_RULES
     from readback.score.rules import RULES
-    from readback.speak.request import has_raised
+    from readback.speak.request import has_failed
     from readback.store.manifest import Manifest, seal
 
     planned = job.planned()
-    should_retry = any(map(has_raised, read_rows(job.work.built.table("requests"), Request)))
+    requests = read_rows(job.work.built.table("requests"), Request)
+    # An error may pass, and a system that states no revision may change: a rerun asks again.
+    should_retry = any(request.used and has_failed(request) for request in requests) or any(
+        entrant.system.reuse == "to resume" for entrant in planned.round.systems
+    )
     manifest = Manifest(
         id=planned.round.id,
         readback=version("readback"),

@@ -21,6 +21,11 @@ class Work:
         return self.results / WORK_FOLDER / "rounds" / self.round
 
     @property
+    def run_name(self) -> Path:
+        """Lasts until the round is finished, however often it is stopped or edited on the way."""
+        return self.every_attempt / "run"
+
+    @property
     def root(self) -> Path:
         return self.every_attempt / self.stamp
 

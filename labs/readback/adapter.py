@@ -1,0 +1,56 @@
+"""What passes between Readback and a model. It needs only numpy, so any interpreter can load it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+ASR_RATE = 16_000
+
+Floats = NDArray[np.float32]
+Settings = TypeVar("Settings")
+
+
+@dataclass(frozen=True)
+class Setup(Generic[Settings]):
+    """What an adapter's `load` is given."""
+
+    settings: Settings  # in a worker, its fields as JSON values and none of its methods
+    files: dict[str, Path]  # the main file of each of the model's sources
+    weights: str  # their digest
+    threads: int
+
+
+@dataclass(frozen=True)
+class Prompt:
+    text: str
+    language: str
+    cap: int | None = None  # main steps, EOS among them
+    seed: int = 0
+    reference_audio: str | None = None  # a path, for a system that clones voices
+    reference_text: str | None = None
+
+
+@dataclass(frozen=True)
+class Speech:
+    samples: Floats  # mono, and on the host, so that the device has finished
+    sample_rate: int
+    tokens: list[int] | None = None  # raw main tokens, EOS among them
+    fault: str | None = None  # a forced end, cut input, or whatever else the system reports
+
+
+class Heard(NamedTuple):
+    text: str
+    seconds: float  # of the audio that reached the model
+    hit_cap: bool = False
+
+
+class Speaker(Protocol):
+    def speak(self, prompt: Prompt) -> Speech: ...
+
+
+class Listener(Protocol):
+    def listen(self, samples: Floats, language: str) -> Heard:
+        """Mono samples at ASR_RATE, of any length above zero."""

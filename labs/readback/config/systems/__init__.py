@@ -1,0 +1,1 @@
+"""The kinds of system, and what each can do."""

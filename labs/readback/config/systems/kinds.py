@@ -1,0 +1,28 @@
+"""Every kind of system, by the name that a round file gives it."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from readback.config.settings import by_kind
+from readback.config.systems.base import SystemSettings
+from readback.config.systems.kokoro import KokoroSettings
+from readback.config.systems.openai import OpenAISettings
+from readback.config.systems.piper import PiperSettings
+from readback.config.systems.python import PythonSettings
+from readback.config.systems.qwen import QwenTtsSettings
+from readback.config.systems.recordings import RecordingsSettings
+from readback.config.systems.talker import CodecSettings, TalkerSettings
+
+_AnySystem = (
+    TalkerSettings
+    | CodecSettings
+    | PiperSettings
+    | KokoroSettings
+    | QwenTtsSettings
+    | OpenAISettings
+    | RecordingsSettings
+    | PythonSettings
+)
+System = Annotated[_AnySystem, Field(discriminator="kind")]
+SYSTEM_KINDS: dict[str, type[SystemSettings]] = by_kind(_AnySystem)

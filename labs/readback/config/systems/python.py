@@ -1,0 +1,71 @@
+"""A user's own class."""
+
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import Field, JsonValue, model_validator
+
+from readback.config.settings import ExistingFolder
+from readback.config.systems.base import Cap, NaturalStop, Reuse, SystemSettings
+from readback.texts.language import Language
+
+
+class PythonSettings(SystemSettings):
+    kind: Literal["python"] = "python"
+    model: str = Field(pattern=r"^[\w.]+:\w+$")  # module:Class
+    folder: ExistingFolder = Field(Path(), validate_default=True)  # where it runs and is imported
+    options: dict[str, JsonValue] = Field({})
+    languages: tuple[Language, ...] = ("en",)
+    eos_token: int | None = None
+    cap: Cap | None = None
+    clones: bool = False
+    revision: str | None = None  # states that its weights have not changed
+
+    _LOCATIONS = ("folder", "languages")
+
+    @model_validator(mode="after")
+    def _steps_have_an_end_and_a_cap(self) -> Self:
+        if (self.eos_token is None) != (self.cap is None):
+            raise ValueError("give both `eos_token` and `cap`, or neither")
+        return self
+
+    @property
+    def adapter(self) -> str:
+        return "readback.speak.python"
+
+    @property
+    def libraries(self) -> tuple[str, ...]:
+        return ("numpy",)
+
+    @property
+    def natural_stop(self) -> NaturalStop:
+        return "UNKNOWN" if self.eos_token is None else "EOS"
+
+    @property
+    def own_cap(self) -> int | None:
+        return self.cap
+
+    @property
+    def takes_references(self) -> bool:
+        return self.clones
+
+    @property
+    def reuse(self) -> Reuse:
+        return "always" if self.revision else "to resume"
+
+    def knows(self, language: Language) -> bool:
+        return language in self.languages
+
+    def end_token(self) -> int | None:
+        return self.eos_token
+
+    def files(self) -> dict[str, list[Path]]:
+        """The class's own module, so that editing it needs no new revision."""
+        module = self.folder.joinpath(*self.model.partition(":")[0].split("."))
+        return {
+            "module": [
+                file
+                for file in (module.with_suffix(".py"), module / "__init__.py")
+                if file.exists()
+            ]
+        }

@@ -1,0 +1,113 @@
+"""A folder of audio that was made elsewhere."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path, PurePath
+from typing import Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveInt, ValidationError
+
+from readback.config.settings import ExistingFolder
+from readback.config.systems.base import NaturalStop, Reuse, SystemSettings
+from readback.errors import InputError, explain
+from readback.inputs import read_text
+from readback.texts.language import Language
+from readback.texts.text import Text
+
+# The usual endings of what libsndfile reads.
+_AUDIO = frozenset(
+    ".wav .wave .flac .mp3 .ogg .oga .opus .aif .aiff .aifc "
+    ".au .snd .caf .w64 .rf64 .sph .nist .voc".split()
+)
+
+
+class Sidecar(BaseModel):
+    """`<text id>.json` beside a recording."""
+
+    model_config = ConfigDict(allow_inf_nan=False)
+
+    tokens: list[int] | None = None
+    cap: PositiveInt | None = None
+    seconds: NonNegativeFloat | None = None
+
+    @classmethod
+    def of(cls, recording: Path) -> Self:
+        file = recording.with_suffix(".json")
+        try:
+            return cls.model_validate_json(read_text(file)) if file.exists() else cls()
+        except ValidationError as error:
+            raise InputError(f"{file}: {explain(error)}") from error
+
+
+class RecordingsSettings(SystemSettings):
+    kind: Literal["recordings"] = "recordings"
+    folder: ExistingFolder
+    eos_token: int | None = None  # for the sidecars' tokens
+    found: dict[str, str] = Field({})  # each text's file in the folder, which planning fills in
+    device: Literal["cpu"] = "cpu"
+    python: None = None
+
+    caller = "readback.speak.recordings:RecordingsCaller"
+    _LOCATIONS = ("folder", "found")
+
+    @property
+    def natural_stop(self) -> NaturalStop:
+        return "UNKNOWN"
+
+    @property
+    def libraries(self) -> tuple[str, ...]:
+        return ("soundfile",)
+
+    @property
+    def samples(self) -> bool:
+        return False
+
+    @property
+    def takes_pieces(self) -> bool:
+        return False
+
+    @property
+    def reuse(self) -> Reuse:
+        return "never"  # reading a file again costs no more than hashing it
+
+    def knows(self, language: Language) -> bool:
+        return True
+
+    def end_token(self) -> int | None:
+        return self.eos_token
+
+    def files(self) -> dict[str, list[Path]]:
+        recordings = [self.folder / name for name in self.found.values()]
+        sidecars = [file.with_suffix(".json") for file in recordings]
+        return {"recordings": recordings, "sidecars": list(filter(Path.exists, sidecars))}
+
+    def for_texts(self, texts: Sequence[Text]) -> Self:
+        candidates = defaultdict(list)
+        for inside in {PurePath(text.id).parent for text in texts}:
+            if (
+                not inside.is_absolute()
+                and ".." not in inside.parts
+                and (self.folder / inside).is_dir()
+            ):
+                for file in sorted((self.folder / inside).iterdir()):
+                    if file.suffix.lower() in _AUDIO and file.is_file():
+                        for name in (file.stem, file.name):
+                            candidates[(inside / name).as_posix()].append(
+                                (inside / file.name).as_posix()
+                            )
+        found = {text.id: candidates[text.id] for text in texts if text.id in candidates}
+        if not found:
+            raise ValueError(
+                f"{self.folder} has no recording of any text; name each like {texts[0].id}.wav"
+            )
+        for names in found.values():
+            if len(names) > 1:
+                raise ValueError(f"{self.folder} has both {' and '.join(names)}; keep one")
+        return self.model_copy(update={"found": {id_: names[0] for id_, names in found.items()}})
+
+    def verify(self, files: Mapping[str, Path], languages: set[Language]) -> None:
+        for name in self.found.values():
+            if Sidecar.of(self.folder / name).tokens is not None and self.eos_token is None:
+                raise ValueError(
+                    f"the sidecar of {name} has tokens, so the system needs `eos_token`"
+                )

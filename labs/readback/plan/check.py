@@ -1,0 +1,115 @@
+"""The freeze stage: a round file to a frozen round, or the reason that it cannot run."""
+
+from pathlib import Path
+
+from readback.config.load import load_round
+from readback.config.round import Entrant, Round
+from readback.errors import InputError
+from readback.files import file_sha256
+from readback.plan.frozen import Earlier, FrozenRound
+from readback.plan.plan import Plan
+from readback.store.folder import RoundFolder
+from readback.store.manifest import Manifest, hash_files, round_digest
+from readback.texts.freeze import freeze
+from readback.texts.language import LANGUAGE_NAMES
+from readback.texts.text import Text
+from readback.worker.runtime import missing_for
+
+
+def freeze_round(file: Path, results: Path) -> FrozenRound:
+    round_ = load_round(file, results)
+    texts = freeze(round_.texts)
+    try:
+        return _narrowed(round_, texts)
+    except ValueError as error:
+        raise InputError(f"{file}: {error}") from error
+
+
+def check_machine(frozen: FrozenRound) -> None:
+    """Everything that is missing at once, so that it takes one trip to mend."""
+    if missing := [need for model in frozen.models() for need in missing_for(model)]:
+        raise InputError(f"{frozen.round.id} cannot run here: {'; '.join(missing)}")
+
+
+def _narrowed(round_: Round, listed: list[Text]) -> FrozenRound:
+    """Without the texts, voices and ASRs that the round has no use for."""
+    if unknown := set(round_.showcases) - {text.id for text in listed}:
+        raise ValueError(f"the showcase {min(unknown)!r} is not a text's id")
+    texts = [text for text in listed if text.language in round_.languages]
+    if not texts:
+        raise ValueError("no text is in the round's `languages`")
+    examples = {text.language: text for text in reversed(texts)}
+    for text in examples.values():
+        _check_language(round_, text)
+    needed = {
+        "systems": tuple(_for_texts(entrant, texts) for entrant in round_.systems),
+        "asrs": {language: asrs for language, asrs in round_.asrs.items() if language in examples},
+    }
+    return FrozenRound(
+        round=round_.model_copy(update=needed),
+        texts=tuple(texts),
+        references=_references(round_, texts),
+        earlier=_earlier(round_, texts),
+    )
+
+
+def _check_language(round_: Round, text: Text) -> None:
+    language = f"{LANGUAGE_NAMES[text.language]}, the language of {text.id}"
+    for entrant in round_.systems:
+        if not entrant.system.knows(text.language):
+            raise ValueError(f"{entrant.system.name} does not speak {language}")
+    if not round_.asrs.get(text.language):
+        raise ValueError(f"no ASR is listed for {language}")
+    for asr in round_.asrs[text.language]:
+        if not asr.knows(text.language):
+            raise ValueError(
+                f"{asr.name} does not hear {language}; "
+                "list ASRs as `asrs: {en: [...], zh: [...]}`"
+            )
+
+
+def _for_texts(entrant: Entrant, texts: list[Text]) -> Entrant:
+    try:
+        return entrant.model_copy(update={"system": entrant.system.for_texts(texts)})
+    except ValueError as error:
+        raise ValueError(f"{entrant.system.name}: {error}") from error
+
+
+def _references(round_: Round, texts: list[Text]) -> dict[str, str]:
+    if not any(entrant.system.takes_references for entrant in round_.systems):
+        return {}
+    for text in texts:
+        if text.reference_audio and not text.reference_audio.is_file():
+            raise ValueError(f"the reference audio of {text.id} is missing: {text.reference_audio}")
+    return hash_files(
+        {str(text.reference_audio): text.reference_audio for text in texts if text.reference_audio}
+    )
+
+
+def _earlier(round_: Round, texts: list[Text]) -> Earlier | None:
+    if not round_.reproduces:
+        return None
+    folder = RoundFolder(round_.reproduces)
+    if not folder.manifest.exists():
+        raise ValueError(
+            f"it reproduces {folder.root}, which is not a sealed round; run that one first"
+        )
+    sealed = Manifest.read(folder).files
+    for file in (folder.plan, folder.table("outputs")):
+        if not file.exists() or sealed.get(folder.name_of(file)) != file_sha256(file):
+            raise ValueError(f"{file} is not as it was sealed, so it cannot be reproduced")
+
+    plan = Plan.load(folder.plan)
+    routes = {
+        now.system.name: {
+            new.name: old.name for new in now.routes for old in then.routes if new.is_like(old)
+        }
+        for now in round_.systems
+        for then in plan.round.systems
+        if now.system.name == then.system.name and set(now.seeds) & set(then.seeds)
+    }
+    if not any(routes.values()) or not {text.id for text in texts} & {
+        text.id for text in plan.texts
+    }:
+        raise ValueError(f"it has no text, system, route and seed in common with {folder.root}")
+    return Earlier(digest=round_digest(folder), routes=routes)

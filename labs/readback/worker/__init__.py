@@ -1,0 +1,1 @@
+"""Models run in worker processes, each under the interpreter that it needs."""

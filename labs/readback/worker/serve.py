@@ -1,0 +1,77 @@
+"""The worker's side: load one model, then answer for it. Only numpy and the model's own packages.
+
+A message either way is a JSON object and then float32 samples.
+"""
+
+import importlib
+import json
+import sys
+import time
+import traceback
+from contextlib import suppress
+from multiprocessing.connection import Connection
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from readback.adapter import Floats, Prompt, Setup
+from readback.machine import peak_memory_mb
+
+Message = tuple[dict[str, Any], Floats]
+
+NO_SAMPLES: Floats = np.zeros(0, np.float32)
+
+
+def send(connection: Connection, fields: dict[str, Any], samples: Floats = NO_SAMPLES) -> None:
+    header, body = json.dumps(fields).encode(), np.asarray(samples, np.float32).tobytes()
+    connection.send_bytes(header)
+    connection.send_bytes(body)
+
+
+def receive(connection: Connection) -> Message:
+    return json.loads(connection.recv_bytes()), np.frombuffer(
+        connection.recv_bytes(), np.float32
+    ).copy()
+
+
+def main() -> None:
+    connection = Connection(int(sys.argv[1]))
+    with suppress(EOFError, ConnectionError, KeyboardInterrupt):  # the run has ended
+        _serve(connection)
+
+
+def _serve(connection: Connection) -> None:
+    """The first error ends the worker, since it may have left the model or the GPU unusable."""
+    model = device = None
+    while True:
+        fields, samples = receive(connection)
+        try:
+            if model is None:
+                model, device = _load(**fields), fields["settings"]["device"]
+                send(connection, {})
+            elif "prompt" in fields:
+                started = time.perf_counter()
+                speech = model.speak(Prompt(**fields["prompt"]))
+                seconds = time.perf_counter() - started
+                reply = {key: value for key, value in vars(speech).items() if key != "samples"}
+                measured = {"seconds": seconds, "peak_memory_mb": peak_memory_mb(str(device))}
+                send(connection, {"speech": reply, **measured}, speech.samples)
+            else:
+                send(connection, model.listen(samples, fields["language"])._asdict())
+        except Exception as error:
+            traceback.print_exc()
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            place = f"{Path(frame.filename).name}:{frame.lineno}"
+            send(connection, {"error": f"{type(error).__name__} at {place}: {error}"})
+            return
+
+
+def _load(
+    adapter: str, settings: dict[str, Any], files: dict[str, str], weights: str, threads: int
+) -> Any:
+    paths = {part: Path(file) for part, file in files.items()}
+    return importlib.import_module(adapter).load(
+        Setup(SimpleNamespace(**settings), paths, weights, threads)
+    )

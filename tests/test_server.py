@@ -1,0 +1,269 @@
+"""A real loopback server that speaks with Piper, and fails as its script says."""
+
+import contextlib
+import json
+import os
+import socket
+import threading
+import time
+from email.utils import formatdate
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from readback.audio import Audio
+from readback.errors import InputError
+from readback.models.piper_voice import SeededPiper
+from support import generated, readback, refused, run_round, table, write_json_lines
+
+KEY = "sk-test-0123456789abcdef"
+SENTENCE = "The water is cold today."
+
+
+class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+
+    def do_POST(self):
+        server = self.server
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        server.seen.append((self.path, body, self.headers["Authorization"], time.monotonic()))
+        faults = server.script.get(body["input"])
+        with server.speaking:
+            wav = Audio.from_floats(server.piper.say(body["input"], 1), 22_050).wav()
+        with contextlib.suppress(ConnectionError):
+            self.answer(faults.pop(0) if faults else server.usual, wav)
+
+    def answer(self, fault, wav):
+        match fault:
+            case None:
+                self.reply(200, wav)
+            case 429 | 503:
+                wait = "1" if fault == 429 else formatdate(time.time() + 3600, usegmt=True)
+                self.reply(fault, b"Slow down", {"Retry-After": wait})
+            case 307:
+                self.reply(fault, b"", {"Location": "/elsewhere"})
+            case int():
+                self.reply(fault, f"Refused: {self.headers['Authorization']}".encode())
+            case "hang":
+                self.server.ending.wait(20)
+            case "drop":
+                self.close_connection = True
+            case "half":
+                self.reply(200, wav[: len(wav) // 2], {"Content-Length": len(wav)})
+                self.close_connection = True
+            case "trickle":
+                self.reply(200, b"", {"Content-Length": 200})
+                for _ in range(200):
+                    self.server.ending.wait(0.1)
+                    self.wfile.write(b"x")
+            case "empty" | "no frames" | "html":
+                self.reply(
+                    200,
+                    {"empty": b"", "no frames": wav[:44], "html": b"<html>Sign in</html>"}[fault],
+                )
+            case "together":
+                self.server.barrier.wait(20)
+                self.reply(200, wav)
+            case bytes():  # a streaming writer's stand-in for both lengths
+                self.reply(200, wav[:4] + fault + wav[8:40] + fault + wav[44:])
+
+    def reply(self, status, body, headers=None):
+        self.send_response(status)
+        for name, value in ({"Content-Length": len(body)} | (headers or {})).items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module")
+def piper(voice):
+    return SeededPiper(voice)
+
+
+@pytest.fixture
+def server(piper):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.piper, server.script, server.seen, server.usual = piper, {}, [], None
+        server.speaking, server.ending = threading.Lock(), threading.Event()
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        yield server
+        server.ending.set()
+        server.shutdown()
+
+
+def round_for(server, home, texts, **keys):
+    write_json_lines(
+        home / "t.jsonl", [{"id": str(id_), "text": text} for id_, text in texts.items()]
+    )
+    system = {
+        "name": "served",
+        "kind": "openai",
+        "url": f"http://127.0.0.1:{server.server_port}/v1",
+        "model": "piper",
+        "voice": "lj",
+    }
+    return f"texts: t.jsonl\nsystems: [{json.dumps(system | keys)}]"
+
+
+def test_a_round_survives_each_fault_and_keeps_no_key(server, tmp_path):
+    faults = {
+        "busy": 429,
+        "broken": 500,
+        "slow": "hang",
+        "gone": "drop",
+        "empty": "empty",
+        "streamed": b"\xff" * 4,
+    }
+    texts = {name: f"We say that this one is {name}." for name in [*faults, "hopeless"]}
+    server.script = {texts[name]: [fault] for name, fault in faults.items()} | {
+        texts["hopeless"]: [500] * 3
+    }
+    content = round_for(server, tmp_path, texts, key_env="SPEECH_KEY", timeout_seconds=3, retries=2)
+    folder = run_round(
+        tmp_path, content + "\nasrs: whisper-tiny", env=os.environ | {"SPEECH_KEY": KEY}
+    )
+
+    outputs = table(folder, "outputs")
+    assert list(outputs["outcome"]) == ["complete"] * 6 + ["abnormal"]
+    assert list(outputs["stop"]) == ["UNKNOWN"] * 6 + ["ABNORMAL"]
+    requests = table(folder, "requests")
+    failed = requests[~requests["used"]].drop_duplicates("text_id").set_index("text_id")
+    assert failed["reason"].to_dict() == {
+        "busy": "error: HTTP 429 Slow down",
+        "broken": "error: HTTP 500 Refused: Bearer [key]",
+        "slow": "error: no answer in 3 s",
+        "gone": "error: the connection was dropped",
+        "empty": "error: an empty body",
+        "hopeless": "error: HTTP 500 Refused: Bearer [key]",
+    }
+    asked, asked_again = (at for _, body, _, at in server.seen if body["input"] == texts["busy"])
+    assert asked_again - asked >= 1 <= failed["generate_seconds"]["busy"]
+    (cost,) = table(folder, "costs").itertuples()
+    assert (cost.requests, cost.generate_seconds) == (
+        14,
+        pytest.approx(requests["generate_seconds"].sum()),
+    )
+    assert table(folder, "outcomes")["unknown_stop"].item() == 6
+    assert (
+        table(folder, "scores").query("text_id == 'hopeless'")[["n", "d"]].to_numpy().tolist()
+        == [[7, 7]] * 2
+    )
+
+    assert {(path, key) for path, _, key, _ in server.seen} == {
+        ("/v1/audio/speech", f"Bearer {KEY}")
+    }
+    assert not [
+        path
+        for path in (tmp_path / "results").rglob("*")
+        if path.is_file() and KEY.encode() in path.read_bytes()
+    ]
+
+
+@pytest.mark.parametrize(
+    ("fault", "reasons"),
+    [
+        (b"\0" * 4, []),
+        ("half", ["the connection was dropped"]),
+        ("trickle", ["no answer in 2 s"]),
+        ("no frames", ["empty audio"]),
+        ("html", ["not audio: <html>Sign in</html>"]),
+    ],
+)
+def test_no_damaged_reply_passes_for_speech(server, piper, tmp_path, fault, reasons):
+    server.script = {SENTENCE: [fault]}
+    *failed, used = generated(
+        tmp_path, round_for(server, tmp_path, {1: SENTENCE}, timeout_seconds=2)
+    )
+    assert [each.reason.removeprefix("error: ") for each in failed] == reasons
+    assert (used.stop, used.samples) == ("UNKNOWN", len(piper.say(SENTENCE, 1)))
+
+
+@pytest.mark.parametrize("status", [307, 400, 503])
+def test_a_refusal_a_redirect_or_an_hours_wait_is_not_tried_again(server, tmp_path, status):
+    server.script = {SENTENCE: [status]}
+    (request,) = generated(tmp_path, round_for(server, tmp_path, {1: SENTENCE}))
+    assert request.reason.startswith(f"error: HTTP {status}")
+
+
+def test_work_is_reused_only_to_resume_unless_a_revision_is_stated(server, tmp_path):
+    def reused(run, **keys):
+        return generated(
+            tmp_path, round_for(server, tmp_path, {1: SENTENCE}, retries=0, **keys), run
+        )[0].reused
+
+    server.script = {SENTENCE: [500]}
+    assert [reused("one"), reused("one"), reused("one"), reused("two")] == [
+        False,
+        False,
+        True,
+        False,
+    ]
+    assert [
+        reused("three", revision="a"),
+        reused("four", revision="a"),
+        reused("five", revision="b"),
+    ] == [False, True, False]
+
+
+def test_requests_run_together_and_say_so(server, tmp_path):
+    texts = {n: f"Line {n}." for n in range(3)}
+    server.barrier, server.script = (
+        threading.Barrier(3),
+        {text: ["together"] for text in texts.values()},
+    )
+    requests = generated(tmp_path, round_for(server, tmp_path, texts, concurrency=3, retries=0))
+    assert [(each.text, each.stop, each.timing) for each in requests] == [
+        (text, "UNKNOWN", "concurrent") for text in texts.values()
+    ]
+
+
+def test_openais_key_is_not_sent_to_other_servers(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    generated(tmp_path, round_for(server, tmp_path, {1: SENTENCE}, extra={"speed": 1.5}))
+    _, body, key, _ = server.seen[-1]
+    assert key is None
+    assert body == {
+        "model": "piper",
+        "voice": "lj",
+        "input": SENTENCE,
+        "response_format": "wav",
+        "speed": 1.5,
+    }
+
+
+def test_a_refused_key_stops_the_round(server, tmp_path):
+    server.usual = 401
+    (tmp_path / "r.yaml").write_text(
+        round_for(server, tmp_path, {1: SENTENCE, 2: "Two."}, key_env="SPEECH_KEY")
+    )
+    assert "set the environment variable SPEECH_KEY" in refused(
+        readback("run", "r.yaml", cwd=tmp_path)
+    )
+    run = readback("run", "r.yaml", cwd=tmp_path, env=os.environ | {"SPEECH_KEY": KEY})
+    assert refused(run).endswith("HTTP 401 Refused: Bearer [key]")
+    assert len(server.seen) == 1
+
+
+def test_a_server_that_is_not_there_stops_the_round(server, tmp_path):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        url = f"http://127.0.0.1:{deaf.getsockname()[1]}/v1"
+        with pytest.raises(InputError, match="cannot connect"):
+            generated(tmp_path, round_for(server, tmp_path, {1: SENTENCE}, url=url, retries=0))
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"url": f"http://me:{KEY}@127.0.0.1/v1"},
+        {"url": f"http://127.0.0.1/v1?key={KEY}"},
+        {"key_env": KEY},
+    ],
+)
+def test_a_key_in_the_round_file_is_refused_and_not_repeated(server, tmp_path, keys):
+    with pytest.raises(InputError, match=r"r\.yaml:2") as refusal:
+        generated(tmp_path, round_for(server, tmp_path, {1: SENTENCE}, **keys))
+    assert KEY not in str(refusal.value)

@@ -1,0 +1,3 @@
+use rule analyse as prefixes with:
+    output:
+        analysis("prefixes.csv"),
