@@ -58,7 +58,8 @@ def test_eos_and_the_cap_differ_in_tokens_alone_and_the_hook_changes_no_sample(
 ):
     requests = generated(
         tmp_path,
-        f"texts: development\nsystems: [{qwen()}]\nroutes: [{{name: low, cap: 8}}, {{name: high, cap: 40}}]",
+        f"texts: development\nsystems: [{qwen()}]\n"
+        "routes: [{name: low, cap: 8}, {name: high, cap: 40}]",
     )
     assert {each.stop for each in requests} == {"EOS", "CAP_WITHOUT_EOS"}
     for each in requests:

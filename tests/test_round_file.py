@@ -109,10 +109,17 @@ def test_wrong_model_files_are_refused_before_anything_loads(read, rest, message
 @pytest.mark.parametrize(
     ("name", "texts", "outputs"),
     [
-        ("quickstart", 7, 21), ("round2", 7, 14), ("round3", 16, 48), ("round3-cpu", 8, 24), ("round4", 9, 27),
-        ("round4-cpu", 5, 15), ("round5", 13, 39), ("round5-cpu", 7, 42), ("bilingual", 12, 24),
+        ("quickstart", 7, 21),
+        ("round2", 7, 14),
+        ("round3", 16, 48),
+        ("round3-cpu", 8, 24),
+        ("round4", 9, 27),
+        ("round4-cpu", 5, 15),
+        ("round5", 13, 39),
+        ("round5-cpu", 7, 42),
+        ("bilingual", 12, 24),
     ],
-)  # fmt: skip
+)
 def test_the_sizes_of_the_shipped_rounds(read, name, texts, outputs):
     frozen = read(f"extends: {name}\nreproduces:")
     assert (frozen.round.id, len(frozen.texts), len(list(frozen.outputs()))) == (
