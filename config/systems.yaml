@@ -24,7 +24,7 @@ teacher:
 kokoro:
   kind: kokoro
   model: onnx-community/Kokoro-82M-v1.0-ONNX
-  voice: {en: af_heart, zh: zf_xiaobei}
+  voice: {en: af_heart, zh: zf_xiaoxiao}
 
 qwen3-tts:
   kind: qwen3-tts

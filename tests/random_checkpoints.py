@@ -118,8 +118,10 @@ def qwen_asr(folder):
         audio_bos_token="<|audio_start|>",
         audio_eos_token="<|audio_end|>",
     )
-    template = "<|im_start|>user\n<|audio_start|><|audio_pad|><|audio_end|><|im_end|>\n"
-"<|im_start|>assistant\n"
+    template = (
+        "<|im_start|>user\n<|audio_start|><|audio_pad|><|audio_end|><|im_end|>\n"
+        "<|im_start|>assistant\n"
+    )
     features = WhisperFeatureExtractor(feature_size=128, return_attention_mask=True)
     backend.Qwen3ASRProcessor(features, words, template).save_pretrained(folder)
     audio = {

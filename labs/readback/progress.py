@@ -19,8 +19,10 @@ def track(items: Sequence[Item], label: str) -> Iterator[Item]:
     started = said = time.monotonic()
     for done, item in enumerate(items):
         now = time.monotonic()
-        if done and now - said > _SECONDS_BETWEEN_LINES:
-            minutes, seconds = divmod(round((now - started) / done * (len(items) - done)), 60)
+        if done == 1:
+            started = now  # the first item also loads the model, so it says little of the rest
+        elif done and now - said > _SECONDS_BETWEEN_LINES:
+            minutes, seconds = divmod(round((now - started) / (done - 1) * (len(items) - done)), 60)
             say(f"{label}: {done}/{len(items)}, about {minutes}:{seconds:02} left")
             said = now
         yield item
