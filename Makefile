@@ -4,7 +4,7 @@ BIN := .venv/bin
 SNAKEFMT := PATH="$(CURDIR)/$(BIN):$$PATH" snakefmt  # it looks for shfmt on the PATH
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: round test lint format
+.PHONY: round test lint format publish gpu-check
 
 round: .venv/installed
 	$(BIN)/readback run "$(ROUND)"
@@ -23,6 +23,15 @@ format: .venv/installed-dev
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 	$(SNAKEFMT) Snakefile workflow tests
+
+# The small tables that the docs cite.
+publish: round
+	rm -rf "results/published/$(ROUND)" && mkdir -p "results/published/$(ROUND)"
+	find "results/$(ROUND)" -name '*.csv' -exec cp {} "results/published/$(ROUND)" ';'
+
+gpu-check: .venv/installed
+	"$$($(BIN)/readback env qwen-tts)" tests/random_checkpoints.py qwen-tts-full results/qwen-full
+	$(BIN)/readback run tests/gpu-check.yaml
 
 # torch goes first and alone, so that no other package picks its version.
 .venv/installed: pyproject.toml constraints.txt

@@ -74,7 +74,7 @@ def test_a_sliver_of_audio_or_none_is_no_crash(asr):
 @each_whisper
 def test_whispers_own_cap_is_recorded(asr, speech):
     hearing = heard(asr.model_copy(update={"max_new_tokens": 8}), speech)
-    assert hearing.hit_cap
+    assert (hearing.hit_cap, hearing.capped_calls) == (True, [0])
     assert 5 <= len(hearing.text.split()) <= 7
 
 

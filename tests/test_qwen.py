@@ -105,7 +105,7 @@ def test_qwen_asr_keeps_its_loops_and_cap_hits_and_hears_long_audio(checkpoint):
     with closing(Recogniser(asr, "", 2)) as recogniser:
         hearing = recogniser.hear(NOISE, "zh")
     assert hearing.text == "!" * 80  # two chunks; the package's own text would be "!!"
-    assert hearing.hit_cap and hearing.looped
+    assert (hearing.capped_calls, hearing.looped) == ([0, 1], True)
     assert hearing.heard_seconds == 100.005
 
 

@@ -118,3 +118,11 @@ def test_human_speech_keeps_its_samples(tmp_path):
         assert np.array_equal(
             Audio.read(Store.of(tmp_path).wav(request.sha256)).samples, Audio.read(original).samples
         )
+
+
+def test_a_system_with_no_audio_at_all_has_no_real_time_factor(wavs, tmp_path):
+    soundfile.write(wavs / "a.wav", TONE[:0], 24_000)
+    (wavs / "a.json").write_text('{"seconds": 2}')
+    folder = run_round(tmp_path, round_for(tmp_path, ["a"]) + "\nasrs: whisper-tiny")
+    assert table(folder, "costs")["real_time_factor"].isna().item()
+    assert table(folder, "errors")["rate"].item() == 1

@@ -46,6 +46,7 @@ def test_the_tie_break_and_the_direction_are_frozen():
         ("en", "July 4, 1,250 guests", "July fourth, twelve hundred and fifty guests"),
         ("en", "$1.20", "one dollar and twenty cents"),
         ("zh", "7:30出发", "七点半出发"),
+        ("zh", "早上7:30出发", "早上7.30出发"),
         ("zh", "9:05到", "九点零五分到"),
         ("zh", "2个，12,000元", "两个，一万二千元"),
         ("zh", "-3.5℃", "负三点五摄氏度"),
@@ -127,6 +128,10 @@ def test_a_text_equals_itself_and_the_denominator_is_the_references_own(
     same = score(text, text, language, rules)
     assert same[1:] == (0, 0, 0, 0)
     assert score(text, other, language, rules).n == same.n
+
+
+def test_a_recogniser_that_loops_on_a_digit_is_scored():
+    assert errors("Room 7.", "Room " + "7" * 5000, "en", "standard") == 1
 
 
 def test_totals_equal_sclites():

@@ -40,7 +40,13 @@ def test_audio_comes_back_and_hashes_are_equal_just_when_samples_are(first, seco
 @given(st.text(), st.floats(0, 1e6))
 def test_a_record_comes_back_under_its_key_alone(text, seconds):
     record = Hearing(
-        text=text, heard_seconds=seconds, hit_cap=False, looped=True, hardware="cpu", libraries=""
+        text=text,
+        heard_seconds=seconds,
+        hit_cap=False,
+        capped_calls=[],
+        looped=True,
+        hardware="cpu",
+        libraries="",
     )
     with tempfile.TemporaryDirectory() as root:
         Store(Path(root)).remember(digest(text), record)

@@ -6,6 +6,7 @@ from piper import PiperVoice, SynthesisConfig
 
 from readback.adapter import Prompt, Setup
 from readback.config.systems.talker import TalkerSettings
+from readback.models import teacher
 from readback.models.phonemes import Phonemiser
 from readback.models.piper_voice import SeededPiper
 from readback.models.talker_voice import TalkerVoice
@@ -56,6 +57,14 @@ def test_the_seed_alone_decides_the_talkers_samples():
     assert np.array_equal(first.samples, again.samples)
     assert np.array_equal(first.samples, speaker(threads=2).speak(SENTENCE, 192, 1).samples)
     assert first.tokens != other.tokens
+
+
+def test_rendering_in_chunks_leaves_no_seam(voice, monkeypatch):
+    decoder = teacher.Decoder(voice, 2)
+    latents = np.random.default_rng(0).normal(0, 0.3, (250, 192)).astype(np.float32)
+    whole = decoder(latents)
+    monkeypatch.setattr(teacher, "_CHUNK_FRAMES", 100)
+    np.testing.assert_allclose(decoder(latents), whole, atol=1e-5)
 
 
 def test_greedy_ignores_the_seed():

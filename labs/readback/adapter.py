@@ -1,5 +1,6 @@
 """What passes between Readback and a model. It needs only numpy, so any interpreter can load it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Generic, NamedTuple, Protocol, TypeVar
@@ -44,7 +45,7 @@ class Speech:
 class Heard(NamedTuple):
     text: str
     seconds: float  # of the audio that reached the model
-    hit_cap: bool = False
+    capped_calls: Sequence[int] = ()  # of its decoder, counted from 0
 
 
 class Speaker(Protocol):

@@ -9,7 +9,7 @@ rule analyse:
     params:
         python=PYTHON,
         script=analysis_script,
-        folder=str(WORK.built.root),
+        folder=built_folder,
     shell:
         "{params.python:q} {params.script:q} {params.folder:q} {output:q} 2>&1 | tee {log:q} >&2"
 

@@ -37,7 +37,7 @@ wildcard_constraints:
 
 
 def stage_command(round, stamp):
-    arguments = [PYTHON, "-m", "readback.workflow.stages", str(RESULTS), round, stamp]
+    arguments = [PYTHON, "-P", "-m", "readback.workflow.stages", str(RESULTS), round, stamp]
     return shlex.join(arguments)
 
 
@@ -58,6 +58,10 @@ def environment(wildcards):
 
 def analysis_script(wildcards):
     return ROUNDS[wildcards.round].round.analysis.with_suffix(".py")
+
+
+def built_folder(wildcards):
+    return Work(RESULTS, **wildcards).built.root
 
 
 def round_file(wildcards):

@@ -53,17 +53,14 @@ def _compare(planned: list[str], found: Iterable[str]) -> Iterator[str]:
 
 
 def check_requests(plan: Plan, tables: Tables) -> Iterator[str]:
-    requests, outputs = (
-        by_output(tables.requests),
-        {output.key: output for output in tables.outputs},
-    )
+    requests = by_output(tables.requests)
+    outputs = {output.key: output for output in tables.outputs}
     for planned in plan.outputs():
         output, pieces = outputs[planned.key], used_pieces(requests[planned.key])
         if (output.language, output.role) != (planned.text.language, planned.text.role):
             yield f"{place(output)}: its language or role is not its text's"
-        is_in_order = [each.piece for each in pieces] == list(
-            range(len(pieces) if planned.route.rule else 1)
-        )
+        expected = range(len(pieces) if planned.route.rule else 1)
+        is_in_order = [each.piece for each in pieces] == list(expected)
         if not is_in_order or "".join(each.text for each in pieces) != planned.text.text:
             yield f"tables/requests.parquet: {planned.key}: the pieces do not cover the text"
         if not _are_numbered_in_turn(requests[planned.key], len(pieces)):

@@ -1,6 +1,7 @@
 """The audio against the rows: hashes, sample counts, joins and tails."""
 
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
 import numpy as np
 import soundfile
@@ -11,7 +12,7 @@ from readback.plan.plan import Plan
 from readback.progress import track
 from readback.speak.join import used_pieces
 from readback.store.folder import RoundFolder
-from readback.store.records import Output, Request
+from readback.store.records import Output, Request, Sound, Transcript
 from readback.store.tables import Tables, by_output
 
 _HEARD_WITHIN_SECONDS = 0.05  # resampling and Whisper's frames round the length
@@ -20,46 +21,54 @@ _HEARD_WITHIN_SECONDS = 0.05  # resampling and Whisper's frames round the length
 def check_waveforms(
     plan: Plan, tables: Tables, folder: RoundFolder, hashes: Mapping[str, str]
 ) -> Iterator[str]:
-    findings: list[str] = []
-
-    def read(row: Request | Output) -> Audio | None:
-        """Only files found inside the folder are ever opened."""
-        if row.wav not in hashes:
-            findings.append(f"{place(row)}: {row.wav} is missing")
-            return None
-        if hashes[row.wav] != row.sha256:
-            findings.append(f"{place(row)}: {row.wav} does not have the row's hash")
-        try:
-            audio = Audio.read(folder.root / row.wav)
-        except soundfile.SoundFileError:
-            findings.append(f"{place(row)}: {row.wav} cannot be read as audio")
-            return None
-        if (audio.samples.shape, audio.rate) != ((row.samples,), row.sample_rate):
-            found = f"{audio.samples.size} samples at {audio.rate} Hz"
-            findings.append(
-                f"{place(row)}: {row.wav} has {found}, not {row.samples} at {row.sample_rate}"
-            )
-            return None
-        return audio
-
     requests, transcripts = by_output(tables.requests), by_output(tables.transcripts)
     gaps = {planned.key: planned.route.gap_ms for planned in plan.outputs()}
     for output in track(tables.outputs, "audit"):
-        whole = read(output)
-        pieces = [read(request) for request in used_pieces(requests[output.key])]
-        sound = [piece for piece in pieces if piece]
-        if whole and len(sound) == len(pieces):
-            if not np.array_equal(concatenate(sound, gaps[output.key]).samples, whole.samples):
-                findings.append(f"{place(output)}: {output.wav} is not its pieces joined")
-            if (tail := whole.tail_seconds()) != output.tail_seconds:
-                findings.append(f"{place(output)}: tail_seconds is not {tail}, as in {output.wav}")
-        seconds = output.samples / output.sample_rate
-        findings += [
-            f"{place(each)}: heard {each.heard_seconds} s of {seconds:.3f} s"
-            for each in transcripts[output.key]
-            if abs(each.heard_seconds - seconds) > _HEARD_WITHIN_SECONDS
+        yield from _check_hearing(output, transcripts[output.key])
+        rows: list[Request | Output] = [output, *requests[output.key]]
+        # Only files that were found inside the folder are ever opened.
+        audio = {
+            wav: _read(folder.root / wav) for wav in {row.wav for row in rows} if wav in hashes
+        }
+        faults = [
+            f"{place(row)}: {row.wav} {fault}"
+            for row in rows
+            for fault in _faults(row, hashes.get(row.wav), audio.get(row.wav))
         ]
-    for request in tables.requests:
-        if not request.used:
-            read(request)
-    return iter(findings)
+        yield from faults
+        if not faults and (whole := audio[output.wav]):
+            pieces = [
+                piece for each in used_pieces(requests[output.key]) if (piece := audio[each.wav])
+            ]
+            joined = concatenate(pieces, gaps[output.key])
+            if joined.rate != whole.rate or not np.array_equal(joined.samples, whole.samples):
+                yield f"{place(output)}: {output.wav} is not its pieces joined"
+            if (tail := whole.tail_seconds()) != output.tail_seconds:
+                yield f"{place(output)}: tail_seconds is not {tail}, as in {output.wav}"
+
+
+def _read(path: Path) -> Audio | None:
+    try:
+        return Audio.read(path)
+    except soundfile.SoundFileError:
+        return None
+
+
+def _faults(row: Sound, sha256: str | None, audio: Audio | None) -> Iterator[str]:
+    if not sha256:
+        yield "is missing"
+        return
+    if sha256 != row.sha256:
+        yield "does not have the row's hash"
+    if not audio:
+        yield "cannot be read as audio"
+    elif (audio.samples.shape, audio.rate) != ((row.samples,), row.sample_rate):
+        found = f"{audio.samples.size} samples at {audio.rate} Hz"
+        yield f"has {found}, not {row.samples} at {row.sample_rate}"
+
+
+def _check_hearing(output: Output, transcripts: list[Transcript]) -> Iterator[str]:
+    seconds = output.samples / output.sample_rate
+    for transcript in transcripts:
+        if abs(transcript.heard_seconds - seconds) > _HEARD_WITHIN_SECONDS:
+            yield f"{place(transcript)}: heard {transcript.heard_seconds} s of {seconds:.3f} s"

@@ -29,7 +29,8 @@ class Recogniser:
         return Hearing(
             text=heard.text.strip(),
             heard_seconds=round(heard.seconds, 3),
-            hit_cap=heard.hit_cap,
+            hit_cap=bool(heard.capped_calls),
+            capped_calls=list(heard.capped_calls),
             looped=has_looped(heard.text),
             **self.runtime._asdict(),
         )

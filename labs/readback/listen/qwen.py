@@ -28,7 +28,7 @@ class _Qwen:
             device_map=settings.device,
             dtype=torch.bfloat16 if settings.device == "cuda" else torch.float32,
         )
-        self._calls: list[Heard] = []
+        self._calls: list[tuple[str, float, bool]] = []  # text, seconds, and whether it hit the cap
         inner = self._model.model
         self._generate, inner.generate = inner.generate, self._generate_and_log
 
@@ -40,7 +40,7 @@ class _Qwen:
         return Heard(
             (" " if language == "en" else "").join(texts),
             min(sum(seconds), len(samples) / ASR_RATE),
-            any(caps),
+            [call for call, is_capped in enumerate(caps) if is_capped],
         )
 
     def _generate_and_log(self, **inputs: Any) -> Any:
@@ -52,7 +52,7 @@ class _Qwen:
         )
         # A chunk's last frame is dropped if it is not whole.
         seconds = (int(inputs["feature_attention_mask"].sum()) + 1) / _FRAMES_PER_SECOND
-        self._calls.append(Heard(text, seconds, tokens[-1] not in _END_TOKENS))
+        self._calls.append((text, seconds, tokens[-1] not in _END_TOKENS))
         return generated
 
 

@@ -14,9 +14,8 @@ def heard_in(
 ) -> Heard:
     last_start = sum(_advance(tokens, first_timestamp) for tokens in windows[:-1])
     reached = last_start + _WINDOW_SECONDS if windows else 0.0
-    return Heard(
-        text, min(reached, samples / ASR_RATE), any(len(tokens) >= cap for tokens in windows)
-    )
+    capped = [call for call, tokens in enumerate(windows) if len(tokens) >= cap]
+    return Heard(text, min(reached, samples / ASR_RATE), capped)
 
 
 def _advance(tokens: Sequence[int], first_timestamp: int) -> float:

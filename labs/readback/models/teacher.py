@@ -17,6 +17,8 @@ SAMPLE_RATE = 22_050
 SAMPLES_PER_FRAME = 256
 
 _LATENT_NOISE = 0.15  # the decoder was trained on noisy latents
+_CHUNK_FRAMES = 1024  # rendering takes about 20 MB for each second of audio
+_CONTEXT_FRAMES = 64  # more than the convolutions reach, so that chunks leave no seam
 
 Floats = NDArray[np.float32]
 
@@ -60,10 +62,16 @@ class Decoder:
     def __call__(self, latents: Floats) -> Floats:
         """[frames, 192] to [frames * SAMPLES_PER_FRAME]."""
         noise = np.random.default_rng(0).standard_normal(latents.shape, np.float32)
-        feed = (
-            (latents + _LATENT_NOISE * noise).T[None],
-            np.ones((1, 1, len(latents)), np.float32),
-        )
+        latents = latents + _LATENT_NOISE * noise
+        chunks = []
+        for start in range(0, len(latents), _CHUNK_FRAMES):
+            lead = min(start, _CONTEXT_FRAMES)
+            samples = self._render(latents[start - lead : start + _CHUNK_FRAMES + _CONTEXT_FRAMES])
+            chunks.append(samples[lead * SAMPLES_PER_FRAME :][: _CHUNK_FRAMES * SAMPLES_PER_FRAME])
+        return np.concatenate(chunks)
+
+    def _render(self, latents: Floats) -> Floats:
+        feed = (latents.T[None], np.ones((1, 1, len(latents)), np.float32))
         return self._session.run(None, dict(zip(self._INPUTS, feed, strict=True)))[0].ravel()
 
 

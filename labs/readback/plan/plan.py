@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Self
 
-from pydantic import ValidationError
+from pydantic import ValidationError, model_validator
 
 from readback.errors import InputError, explain
 from readback.plan.code import snapshot_files
@@ -19,6 +19,15 @@ class Plan(FrozenRound):
     code: dict[str, str]  # each file of the snapshot, and its hash
     inputs: str  # the stamp
     run: str  # a random name, which a resumed run keeps
+
+    @model_validator(mode="after")
+    def _knows_each_model(self) -> Self:
+        systems = {entrant.system.name for entrant in self.round.systems}
+        if not systems == set(self.system_identities) == set(self.end_tokens) or set(
+            self.asrs()
+        ) != set(self.asr_identities):
+            raise ValueError("its identities and end tokens are not those of its models")
+        return self
 
     @classmethod
     def make(cls, frozen: FrozenRound, run: str) -> Self:

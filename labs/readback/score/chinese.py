@@ -8,6 +8,7 @@ from opencc import OpenCC
 from pypinyin import Style, lazy_pinyin
 
 from readback.score.chinese_numbers import spell_numbers
+from readback.score.times import with_times_of
 
 
 def standard(reference: str, hypothesis: str) -> tuple[list[str], list[str]]:
@@ -15,14 +16,16 @@ def standard(reference: str, hypothesis: str) -> tuple[list[str], list[str]]:
 
 
 def numbers(reference: str, hypothesis: str) -> tuple[list[str], list[str]]:
-    return _characters(spell_numbers(_nfkc(reference))), _characters(
-        spell_numbers(_nfkc(hypothesis))
-    )
+    reference, hypothesis = _nfkc(reference), _nfkc(hypothesis)
+    texts = (reference, with_times_of(reference, hypothesis))
+    expected, heard = (_characters(spell_numbers(text)) for text in texts)
+    return expected, heard
 
 
 def spoken(reference: str, hypothesis: str) -> tuple[list[str], list[str]]:
     """Syllables with their tones."""
-    expected, heard = (_syllables(text) for text in (reference, hypothesis))
+    sides = numbers(simplified(_nfkc(reference)), simplified(_nfkc(hypothesis)))
+    expected, heard = map(_syllables, sides)
     # A character's reading is guessed from its neighbours, so an error beside it could change the
     # guess. A character that the reference has therefore keeps one of the reference's readings.
     readings: dict[str, list[str]] = {}
@@ -38,9 +41,9 @@ def simplified(text: str) -> str:
     return _simplifier().convert(text)
 
 
-def _syllables(text: str) -> list[tuple[str, str]]:
-    characters = _characters(spell_numbers(simplified(_nfkc(text))).lower())
-    syllables = lazy_pinyin("".join(characters), Style.TONE3, errors=_one_by_one)
+def _syllables(side: list[str]) -> list[tuple[str, str]]:
+    characters = "".join(side).lower()
+    syllables = lazy_pinyin(characters, Style.TONE3, errors=_one_by_one)
     return list(zip(characters, syllables, strict=True))
 
 

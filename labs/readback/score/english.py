@@ -5,7 +5,8 @@ import unicodedata
 from collections.abc import Callable
 from functools import cache
 
-from readback.score.english_numbers import spell_numbers, tidy_numbers, with_times_of
+from readback.score.english_numbers import spell_numbers, tidy_numbers
+from readback.score.times import with_times_of
 from readback.score.whisper_normaliser import normaliser_class
 from readback.texts.language import is_sayable
 

@@ -25,7 +25,6 @@ _ALONE = r"(?<![\w.:$€£])"
 _HOUR, _MINUTE = r"([01]?\d|2[0-4])", r"([0-5]\d)"
 _HALF_OF_DAY = r"\s*[ap]\.?\s?m\b"
 _CLOCK = re.compile(rf"{_ALONE}{_HOUR}(?::|\.(?=\d\d{_HALF_OF_DAY})){_MINUTE}(?::{_MINUTE})?(?!\d)")
-_DOTTED_CLOCK = re.compile(rf"{_ALONE}{_HOUR}\.{_MINUTE}(?!\d|\.\d)")
 _THOUSANDS = re.compile(r"(?<![\d,])\d{1,3}(?:,\d{3})+(?!\d)")
 _DAY = r"([12]\d|3[01]|0?[1-9])(?![\w%]|[.:]\d)"
 _MONTH = "|".join(rf"{name}|{name[:3]}\.?" for name in _MONTHS) + r"|sept\.?"
@@ -67,18 +66,6 @@ def tidy_numbers(normalised: str) -> str:
     """Spellings that only differ once Whisper's normaliser has made digits of the words."""
     normalised = re.sub(r"(\d) ([ap]) m\b", r"\1 \2m", _SAID_DATE.sub(r"\1 \2", normalised))
     return re.sub(r"(?<!\S)\.(?=\d)", "0.", normalised)
-
-
-def with_times_of(reference: str, hypothesis: str) -> str:
-    """Recognisers write 7.30 for "seven thirty". It is a time where the reference has 7:30."""
-    times = {(int(clock[1]), clock[2]) for clock in _CLOCK.finditer(reference)}
-    decimals = {dotted[0] for dotted in _DOTTED_CLOCK.finditer(reference)}
-
-    def respell(dotted: re.Match[str]) -> str:
-        is_time = (int(dotted[1]), dotted[2]) in times and dotted[0] not in decimals
-        return f"{dotted[1]}:{dotted[2]}" if is_time else dotted[0]
-
-    return _DOTTED_CLOCK.sub(respell, hypothesis)
 
 
 def _clock(clock: re.Match[str]) -> str:

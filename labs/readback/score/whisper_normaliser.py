@@ -24,6 +24,7 @@ def normaliser_class() -> Any:
         raise InputError(
             "scoring needs the frozen English normaliser: pip install openai-whisper==20250625"
         )
+    sys.set_int_max_str_digits(0)  # or it crashes on a recogniser that loops on one digit
     spec = importlib.util.spec_from_file_location("whisper_normalizers", folder / "__init__.py")
     assert spec and spec.loader
     sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)

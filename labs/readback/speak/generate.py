@@ -53,9 +53,10 @@ def generate(plan: Plan, name: str, store: Store, threads: int) -> list[Request]
             store.remember(each.key, answer)
         return answer
 
-    # The caller closes first, so that an interrupted run does not wait for its request to end.
-    with ThreadPoolExecutor(system.requests_at_once) as pool, closing(caller):
-        for each, answer in zip(track(new, f"generate {name}"), pool.map(ask, new), strict=True):
+    with closing(caller), ThreadPoolExecutor(system.requests_at_once) as pool:
+        # One at a time stays on this thread, where an error or Ctrl-C stops it at once.
+        replies = pool.map(ask, new) if system.requests_at_once > 1 else map(ask, new)
+        for each, answer in zip(track(new, f"generate {name}"), replies, strict=True):
             answers[each.key] = answer
     return list(_requests(wanted, answers, {each.key for each in new}))
 
@@ -66,23 +67,22 @@ def _wanted(plan: Plan, name: str, terms: Terms) -> Iterator[_Wanted]:
     run = plan.run if plan.earlier or system.reuse == "to resume" else None
     common = digest([plan.system_identities[name].key(), terms, run])
     for output in (each for each in plan.outputs() if each.entrant.system.name == name):
-        text = output.text
-        voice = (
-            str(text.reference_audio) if text.reference_audio and system.takes_references else None
-        )
         for piece, words in enumerate(pieces_of(output)):
-            seed = request_seed(output.seed, words) if system.samples else 0
-            prompt = Prompt(
-                words,
-                text.language,
-                output.cap,
-                seed,
-                voice,
-                text.reference_text if voice else None,
-            )
-            inputs = vars(prompt) | {"reference_audio": voice and plan.references[voice]}
-            key = digest([common, inputs, text.id if system.reuse == "never" else None])
+            prompt = _prompt(output, words)
+            voice = prompt.reference_audio and plan.references[prompt.reference_audio]
+            # Recordings of equal texts are still different recordings.
+            own_id = output.text.id if system.reuse == "never" else None
+            key = digest([common, vars(prompt) | {"reference_audio": voice}, own_id])
             yield _Wanted(output.key, piece, prompt, key)
+
+
+def _prompt(output: PlannedOutput, words: str) -> Prompt:
+    text, system = output.text, output.entrant.system
+    seed = request_seed(output.seed, words) if system.samples else 0
+    if not (system.takes_references and text.reference_audio):
+        return Prompt(words, text.language, output.cap, seed)
+    voice = str(text.reference_audio)
+    return Prompt(words, text.language, output.cap, seed, voice, text.reference_text)
 
 
 def _requests(

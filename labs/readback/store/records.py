@@ -111,6 +111,7 @@ class Hearing(Record):
     text: str
     heard_seconds: float
     hit_cap: bool
+    capped_calls: list[int]
     looped: bool
     hardware: str
     libraries: str

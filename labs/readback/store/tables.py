@@ -62,9 +62,11 @@ def write_rows(path: Path, rows: Sequence[AnyRow], kind: type[AnyRow]) -> None:
 
 def read_table(path: Path) -> pa.Table:
     try:
-        return parquet.ParquetFile(path).read()
-    except (OSError, pa.ArrowException) as error:
+        table = parquet.ParquetFile(path).read()
+        table.validate(full=True)
+    except (OSError, ValueError, pa.ArrowException) as error:
         raise InputError(f"{path}: cannot be read as Parquet") from error
+    return table
 
 
 def read_rows(path: Path, kind: type[AnyRow]) -> list[AnyRow]:

@@ -25,7 +25,7 @@ _RUN = regex.compile(
     rf"{ADDRESS}|{NUMBER}|"
     rf"(?P<marks>{_MARK}(?:{_MARK}|{_CLOSER}|{_STRAIGHT_CLOSER}|[ ]\.(?!\w))*+)\s*+"
 )
-_WORD_BEFORE = regex.compile(r"(?r)[\p{Latin}\d.°]*")
+_WORD_BEFORE = regex.compile(r"(?r)[\p{Latin}\d.°]{0,40}")
 _WORD_AFTER = regex.compile(rf"""[{regex.escape(OPENERS)}"']*(\p{{Han}}|\p{{L}}+|\d)""")
 _LINE_START = regex.compile(r"(?r)(?:^|\n|[.:]\s)[ \t•⁃*-]*")
 _REST_OF_A_TITLE = regex.compile(r"[^《》]{0,30}》")

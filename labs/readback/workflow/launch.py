@@ -1,6 +1,7 @@
 """Running the workflow from any folder."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -15,11 +16,13 @@ from readback.shipped import HOME
 def run_round(file: Path, results: Path, cores: int | None = None) -> int:
     """Run the shipped Snakefile. Returns 0, 2 for a fault that users can mend, or else 1."""
     results.mkdir(parents=True, exist_ok=True)
+    if store := os.environ.get("READBACK_STORE"):
+        os.environ["READBACK_STORE"] = str(Path(store).resolve())  # the jobs run in another folder
     with tempfile.NamedTemporaryFile("w", suffix=".json") as config:
         # Working inside `results` keeps its path, braces and all, out of the rules' patterns.
         json.dump({"round": str(file.resolve()), "results": "."}, config)
         config.flush()
-        command = [sys.executable, "-m", "snakemake", "--snakefile", str(HOME / "Snakefile")]
+        command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(HOME / "Snakefile")]
         command += ["--directory", str(results.resolve()), "--configfile", config.name]
         command += ["--cores", str(cores or "all")]
         with subprocess.Popen(
