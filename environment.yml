@@ -2,7 +2,6 @@
 name: readback
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - pip
@@ -36,7 +35,6 @@ dependencies:
       - soxr==1.2.0
       - tabulate==0.10.0
       - torch==2.13.0
-      - tqdm==4.70.2
       - transformers==5.27.1
       - urllib3==2.8.1
       - zhconv==1.4.3

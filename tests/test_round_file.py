@@ -1,8 +1,9 @@
 import pytest
 
 from readback.errors import InputError
-from readback.plan.check import check_machine, freeze_round
+from readback.plan.check import freeze_round
 from readback.plan.plan import Plan
+from readback.shipped import shipped
 
 
 @pytest.fixture
@@ -139,11 +140,12 @@ def test_a_round_extends_another_whose_paths_stay_its_own(read, tmp_path):
         read("extends: mine.yaml")
 
 
-def test_a_gpu_round_says_all_that_this_machine_lacks(read, tmp_path, monkeypatch):
+@pytest.mark.parametrize("name", ["round3", "round4", "round5"])
+def test_a_gpu_round_says_all_that_this_machine_lacks(name, tmp_path, monkeypatch):
     monkeypatch.setattr("readback.worker.runtime.python_of", lambda name: None)
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(InputError) as refusal:
-        check_machine(read("extends: round5"))
+        freeze_round(shipped("rounds")[name], tmp_path, to_run_here=True)
     for need in (
         "readback env qwen-tts",
         "readback env qwen-asr",

@@ -3,8 +3,10 @@
 import glob
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from readback.errors import InputError
+from readback.progress import say
 
 
 @dataclass(frozen=True)
@@ -16,7 +18,7 @@ class Source:
 
     def fetch(self) -> Path:
         """The main file, downloaded with the rest where need be."""
-        if not Path(self.location).is_absolute():
+        if not self._folder():
             self._download()
         return self.main_file()
 
@@ -45,22 +47,22 @@ class Source:
             return None
 
     def _download(self) -> None:
+        from readback.download_progress import DownloadProgress
+
+        say(f"download {self.location}")
         try:
-            if not self._folder():
-                self._snapshot(local_files_only=False)
+            self._snapshot(tqdm_class=DownloadProgress)
         except (OSError, ValueError) as error:
             cause = str(error).strip().partition("\n")[0]
             raise InputError(f"cannot get {self.location} from huggingface.co: {cause}") from error
 
-    def _snapshot(self, *, local_files_only: bool) -> Path:
+    def _snapshot(self, **options: Any) -> Path:
         from huggingface_hub import snapshot_download
 
+        wanted = list(self.patterns)
         return Path(
             snapshot_download(
-                self.location,
-                revision=self.revision,
-                allow_patterns=list(self.patterns),
-                local_files_only=local_files_only,
+                self.location, revision=self.revision, allow_patterns=wanted, **options
             )
         )
 

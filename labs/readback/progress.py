@@ -8,7 +8,7 @@ from typing import TypeVar
 Item = TypeVar("Item")
 
 PROGRESS_PREFIX = "> "
-_SECONDS_BETWEEN_LINES = 5
+SECONDS_BETWEEN_LINES = 5  # at first; long work speaks less often
 
 
 def say(message: str) -> None:
@@ -21,7 +21,7 @@ def track(items: Sequence[Item], label: str) -> Iterator[Item]:
         now = time.monotonic()
         if done == 1:
             started = now  # the first item also loads the model, so it says little of the rest
-        elif done and now - said > _SECONDS_BETWEEN_LINES:
+        elif done and now - said > max(SECONDS_BETWEEN_LINES, (now - started) / 10):
             minutes, seconds = divmod(round((now - started) / (done - 1) * (len(items) - done)), 60)
             say(f"{label}: {done}/{len(items)}, about {minutes}:{seconds:02} left")
             said = now

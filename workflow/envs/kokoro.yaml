@@ -1,7 +1,6 @@
 # `readback env kokoro` makes a venv from the pip section; `snakemake --sdm conda` uses the file.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - pip

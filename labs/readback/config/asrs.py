@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -87,13 +87,8 @@ class Wav2vec2Settings(AsrSettings):
     kind: Literal["wav2vec2"] = "wav2vec2"
     languages: tuple[Language, ...] = ("en",)
 
-    @property
-    def adapter(self) -> str:
-        return "readback.listen.wav2vec2"
-
-    @property
-    def libraries(self) -> tuple[str, ...]:
-        return ("transformers", "torch", "numpy")
+    adapter: ClassVar = "readback.listen.wav2vec2"
+    libraries: ClassVar = ("transformers", "torch", "numpy")
 
     def verify(self, files: Mapping[str, Path], languages: set[Language]) -> None:
         self._transformers_config(files["model"], "wav2vec2")
@@ -104,15 +99,9 @@ class QwenAsrSettings(AsrSettings):
     languages: tuple[Language, ...] = ("en", "zh")
     max_new_tokens: int = Field(512, ge=8, le=8192)
 
+    adapter: ClassVar = "readback.listen.qwen"
+    libraries: ClassVar = ("qwen-asr", "transformers", "torch")
     environment = "qwen-asr"
-
-    @property
-    def adapter(self) -> str:
-        return "readback.listen.qwen"
-
-    @property
-    def libraries(self) -> tuple[str, ...]:
-        return ("qwen-asr", "transformers", "torch")
 
     @property
     def sources(self) -> dict[str, Source]:
@@ -126,15 +115,9 @@ class ParaformerSettings(AsrSettings):
     kind: Literal["paraformer"] = "paraformer"
     languages: tuple[Language, ...] = ("zh",)
 
+    adapter: ClassVar = "readback.listen.paraformer"
+    libraries: ClassVar = ("funasr", "torch")
     environment = "funasr"
-
-    @property
-    def adapter(self) -> str:
-        return "readback.listen.paraformer"
-
-    @property
-    def libraries(self) -> tuple[str, ...]:
-        return ("funasr", "torch")
 
     @property
     def sources(self) -> dict[str, Source]:

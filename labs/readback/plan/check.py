@@ -16,16 +16,19 @@ from readback.texts.text import Text
 from readback.worker.runtime import missing_for
 
 
-def freeze_round(file: Path, results: Path) -> FrozenRound:
+def freeze_round(file: Path, results: Path, *, to_run_here: bool = False) -> FrozenRound:
     round_ = load_round(file, results)
     texts = freeze(round_.texts)
     try:
-        return _narrowed(round_, texts)
+        frozen = _narrowed(round_, texts)
+        if to_run_here:
+            _check_machine(frozen)
+        return frozen.model_copy(update={"earlier": _earlier(round_, frozen.texts)})
     except ValueError as error:
         raise InputError(f"{file}: {error}") from error
 
 
-def check_machine(frozen: FrozenRound) -> None:
+def _check_machine(frozen: FrozenRound) -> None:
     """Everything that is missing at once, so that it takes one trip to mend."""
     if missing := [need for model in frozen.models() for need in missing_for(model)]:
         raise InputError(f"{frozen.round.id} cannot run here: {'; '.join(missing)}")
@@ -49,7 +52,6 @@ def _narrowed(round_: Round, listed: list[Text]) -> FrozenRound:
         round=round_.model_copy(update=needed),
         texts=tuple(texts),
         references=_references(round_, texts),
-        earlier=_earlier(round_, texts),
     )
 
 
@@ -86,7 +88,7 @@ def _references(round_: Round, texts: list[Text]) -> dict[str, str]:
     )
 
 
-def _earlier(round_: Round, texts: list[Text]) -> Earlier | None:
+def _earlier(round_: Round, texts: tuple[Text, ...]) -> Earlier | None:
     if not round_.reproduces:
         return None
     folder = RoundFolder(round_.reproduces)

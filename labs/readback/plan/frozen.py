@@ -42,7 +42,7 @@ class FrozenRound(Record):
     round: Round
     texts: tuple[Text, ...]
     references: dict[str, str]  # each voice to clone, and its hash
-    earlier: Earlier | None
+    earlier: Earlier | None = None
 
     def outputs(self) -> Iterator[PlannedOutput]:
         for entrant in self.round.systems:

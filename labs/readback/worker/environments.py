@@ -9,7 +9,7 @@ from platformdirs import user_cache_path
 from ruamel.yaml import YAML
 
 from readback.errors import InputError
-from readback.files import file_sha256
+from readback.files import digest
 from readback.progress import say
 from readback.shipped import environment_file
 
@@ -27,18 +27,19 @@ def make(name: str) -> Path:
     with FileLock(f"{folder}.lock"):
         if not python_of(name):
             say(f"installing {name} into {folder}")
-            packages = YAML().load(environment_file(name))["dependencies"][-1]["pip"]
             _run(sys.executable, "-m", "venv", "--clear", folder)
-            _run(python, "-m", "pip", "install", "--quiet", *packages)
+            _run(python, "-m", "pip", "install", "--quiet", *_packages(name))
             (folder / "complete").touch()
     return python
 
 
+def _packages(name: str) -> list[str]:
+    return list(YAML().load(environment_file(name))["dependencies"][-1]["pip"])
+
+
 def _folder(name: str) -> Path:
-    """Named by its file's hash, so that an environment never lags behind its pins."""
-    return (
-        user_cache_path("readback") / "envs" / f"{name}-{file_sha256(environment_file(name))[:8]}"
-    )
+    """Named by its pins, so that it never lags behind them."""
+    return user_cache_path("readback") / "envs" / f"{name}-{digest(_packages(name))[:8]}"
 
 
 def _run(*command: str | Path) -> None:

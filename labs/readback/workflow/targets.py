@@ -6,7 +6,7 @@ from pathlib import Path
 
 from readback.config.load import load_round
 from readback.errors import InputError
-from readback.plan.check import check_machine, freeze_round
+from readback.plan.check import freeze_round
 from readback.plan.frozen import FrozenRound
 from readback.store.manifest import Manifest
 from readback.workflow.work import WORK_FOLDER, Work
@@ -19,12 +19,11 @@ class Target:
 
     @cached_property
     def frozen(self) -> FrozenRound:
-        return freeze_round(self.file, self.results)
+        return freeze_round(self.file, self.results, to_run_here=True)
 
     @cached_property
     def pending(self) -> list[Path]:
         """The seal's receipt, or nothing if the sealed round was made from today's inputs."""
-        check_machine(self.frozen)
         stamp = self.frozen.stamp()
         work = Work(self.results, self.round.id, stamp[:16])
         self._turn_other_runs_away()

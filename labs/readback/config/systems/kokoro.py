@@ -1,6 +1,6 @@
 """Kokoro, as ONNX."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import Field
 
@@ -19,16 +19,19 @@ class KokoroSettings(VoicedSettings):
     speed: float = Field(1.0, ge=0.25, le=4)
     device: Literal["cpu"] = "cpu"
 
+    adapter: ClassVar = "readback.speak.kokoro"
+    libraries: ClassVar = (
+        "onnxruntime",
+        "piper-tts",
+        "misaki",
+        "jieba",
+        "pypinyin",
+        "cn2an",
+        "numpy",
+    )
+    samples: ClassVar = False
     environment = "kokoro"
     _LOCATIONS = ("model", "revision", "voices")
-
-    @property
-    def adapter(self) -> str:
-        return "readback.speak.kokoro"
-
-    @property
-    def libraries(self) -> tuple[str, ...]:
-        return ("onnxruntime", "piper-tts", "misaki", "jieba", "pypinyin", "cn2an", "numpy")
 
     @property
     def sources(self) -> dict[str, Source]:
@@ -41,7 +44,3 @@ class KokoroSettings(VoicedSettings):
                 for key, voice in self.voice.items()
             },
         }
-
-    @property
-    def samples(self) -> bool:
-        return False

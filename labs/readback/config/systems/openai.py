@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Sequence
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, JsonValue
 
-from readback.config.systems.base import EVERY_LANGUAGE, NaturalStop, Reuse, VoicedSettings
+from readback.config.systems.base import EVERY_LANGUAGE, Reuse, VoicedSettings
 from readback.texts.language import Language
 from readback.texts.text import Text
 
@@ -41,16 +41,10 @@ class OpenAISettings(VoicedSettings):
     device: Literal["cpu"] = "cpu"
     python: None = None
 
+    natural_stop: ClassVar = "UNKNOWN"
+    libraries: ClassVar = ("soundfile",)
     caller = "readback.speak.server:ServerCaller"
     _LOCATIONS = ("key_env", "retries")
-
-    @property
-    def natural_stop(self) -> NaturalStop:
-        return "UNKNOWN"
-
-    @property
-    def libraries(self) -> tuple[str, ...]:
-        return ("soundfile",)
 
     @property
     def requests_at_once(self) -> int:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from readback.config.settings import path_or_name
 from readback.config.systems.base import VoicedSettings, by_language
@@ -30,15 +30,9 @@ class PiperSettings(VoicedSettings):
     voice: Annotated[dict[Language, PiperVoice], by_language("zh_")]
     device: Literal["cpu"] = "cpu"
 
+    adapter: ClassVar = "readback.speak.piper"
+    libraries: ClassVar = ("onnxruntime", "piper-tts", "numpy")
     _LOCATIONS = ("voice",)
-
-    @property
-    def adapter(self) -> str:
-        return "readback.speak.piper"
-
-    @property
-    def libraries(self) -> tuple[str, ...]:
-        return ("onnxruntime", "piper-tts", "numpy")
 
     @property
     def sources(self) -> dict[str, Source]:

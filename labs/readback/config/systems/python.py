@@ -1,7 +1,7 @@
 """A user's own class."""
 
 from pathlib import Path
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import Field, JsonValue, model_validator
 
@@ -21,6 +21,8 @@ class PythonSettings(SystemSettings):
     clones: bool = False
     revision: str | None = None  # states that its weights have not changed
 
+    adapter: ClassVar = "readback.speak.python"
+    libraries: ClassVar = ("numpy",)
     _LOCATIONS = ("folder", "languages")
 
     @model_validator(mode="after")
@@ -28,14 +30,6 @@ class PythonSettings(SystemSettings):
         if (self.eos_token is None) != (self.cap is None):
             raise ValueError("give both `eos_token` and `cap`, or neither")
         return self
-
-    @property
-    def adapter(self) -> str:
-        return "readback.speak.python"
-
-    @property
-    def libraries(self) -> tuple[str, ...]:
-        return ("numpy",)
 
     @property
     def natural_stop(self) -> NaturalStop:

@@ -3,12 +3,12 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, PositiveFloat, PositiveInt, model_validator
 
 from readback.config.settings import Device, HubModel
-from readback.config.systems.base import EVERY_LANGUAGE, Cap, NaturalStop, VoicedSettings
+from readback.config.systems.base import EVERY_LANGUAGE, Cap, VoicedSettings
 from readback.hub import Source
 from readback.texts.language import Language
 
@@ -44,6 +44,9 @@ class QwenTtsSettings(VoicedSettings):
     subtalker_top_k: PositiveInt | None = None
     subtalker_top_p: Share | None = None
 
+    adapter: ClassVar = "readback.speak.qwen"
+    libraries: ClassVar = ("qwen-tts", "transformers", "torch")
+    natural_stop: ClassVar = "EOS"
     environment = "qwen-tts"
     _LOCATIONS = ("model", "revision")
 
@@ -54,20 +57,8 @@ class QwenTtsSettings(VoicedSettings):
         return self
 
     @property
-    def adapter(self) -> str:
-        return "readback.speak.qwen"
-
-    @property
-    def libraries(self) -> tuple[str, ...]:
-        return ("qwen-tts", "transformers", "torch")
-
-    @property
     def sources(self) -> dict[str, Source]:
         return {"model": Source(self.model, _FILES, self.revision)}
-
-    @property
-    def natural_stop(self) -> NaturalStop:
-        return "EOS"
 
     @property
     def own_cap(self) -> int:

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePath
-from typing import Literal, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeFloat, PositiveInt, ValidationError
 
 from readback.config.settings import ExistingFolder
-from readback.config.systems.base import NaturalStop, Reuse, SystemSettings
+from readback.config.systems.base import SystemSettings
 from readback.errors import InputError, explain
 from readback.inputs import read_text
 from readback.texts.language import Language
@@ -47,28 +47,13 @@ class RecordingsSettings(SystemSettings):
     device: Literal["cpu"] = "cpu"
     python: None = None
 
+    natural_stop: ClassVar = "UNKNOWN"
+    libraries: ClassVar = ("soundfile",)
+    samples: ClassVar = False
+    takes_pieces: ClassVar = False
+    reuse: ClassVar = "never"  # reading a file again costs no more than hashing it
     caller = "readback.speak.recordings:RecordingsCaller"
     _LOCATIONS = ("folder", "found")
-
-    @property
-    def natural_stop(self) -> NaturalStop:
-        return "UNKNOWN"
-
-    @property
-    def libraries(self) -> tuple[str, ...]:
-        return ("soundfile",)
-
-    @property
-    def samples(self) -> bool:
-        return False
-
-    @property
-    def takes_pieces(self) -> bool:
-        return False
-
-    @property
-    def reuse(self) -> Reuse:
-        return "never"  # reading a file again costs no more than hashing it
 
     def knows(self, language: Language) -> bool:
         return True

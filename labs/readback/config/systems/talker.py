@@ -3,13 +3,13 @@
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field
 from safetensors import SafetensorError, safe_open
 
 from readback.config.settings import ExistingFile
-from readback.config.systems.base import Cap, NaturalStop, SystemSettings
+from readback.config.systems.base import Cap, SystemSettings
 from readback.config.systems.piper import TEACHER_VOICE, PiperVoice, piper_voice
 from readback.hub import Source, local_file
 from readback.texts.language import Language
@@ -19,11 +19,8 @@ class _OnTalkerWeights(SystemSettings):
     weights: ExistingFile
     decoder: PiperVoice = TEACHER_VOICE
 
+    libraries: ClassVar = ("torch", "onnxruntime", "piper-tts", "numpy")
     _LOCATIONS = ("weights", "decoder")
-
-    @property
-    def libraries(self) -> tuple[str, ...]:
-        return ("torch", "onnxruntime", "piper-tts", "numpy")
 
     @property
     def sources(self) -> dict[str, Source]:
@@ -48,13 +45,8 @@ class TalkerSettings(_OnTalkerWeights):
     temperature: float = Field(0.7, ge=0)  # 0 is greedy
     cap: Cap = 2048
 
-    @property
-    def adapter(self) -> str:
-        return "readback.speak.talker"
-
-    @property
-    def natural_stop(self) -> NaturalStop:
-        return "EOS"
+    adapter: ClassVar = "readback.speak.talker"
+    natural_stop: ClassVar = "EOS"
 
     @property
     def own_cap(self) -> int:
@@ -75,10 +67,5 @@ class CodecSettings(_OnTalkerWeights):
     quantise: bool = True
     device: Literal["cpu"] = "cpu"
 
-    @property
-    def adapter(self) -> str:
-        return "readback.speak.codec"
-
-    @property
-    def samples(self) -> bool:
-        return False
+    adapter: ClassVar = "readback.speak.codec"
+    samples: ClassVar = False

@@ -7,12 +7,12 @@ from pathlib import Path
 import safetensors.torch
 import torch
 from torch import Tensor
-from tqdm import tqdm
 
 from readback.files import write_atomically
 from readback.models.codec import Codec
 from readback.models.phonemes import Phonemiser
 from readback.models.teacher import Teacher
+from readback.progress import track
 
 _SENTENCES_PER_FILE = 2500
 
@@ -35,7 +35,7 @@ def record_lessons(
     if codec_file.exists():
         codec.load_state_dict(safetensors.torch.load_file(codec_file))
     passages = []
-    for start in tqdm(range(0, len(sentences), _SENTENCES_PER_FILE), "teacher", disable=None):
+    for start in track(range(0, len(sentences), _SENTENCES_PER_FILE), "teacher"):
         file = work / f"lessons-{start}.safetensors"
         if not file.exists():
             part = _read_aloud(sentences[start : start + _SENTENCES_PER_FILE], voice, seed + start)

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import torch
 from torch import Tensor, nn
-from tqdm import tqdm
 
 from readback.files import replacing
+from readback.progress import say, track
 
 _WARM_UP_STEPS = 100
 
@@ -32,9 +32,9 @@ def optimise(
         model.load_state_dict(saved["model"])
         optimiser.load_state_dict(saved["optimiser"])
         done = saved["done"]
-        tqdm.write(f"resuming after step {done}")
+        say(f"resuming after step {done}")
 
-    for step in tqdm(range(done, steps), "training", initial=done, total=steps, disable=None):
+    for step in track(range(done, steps), "training"):
         warm_up, decay = (step + 1) / _WARM_UP_STEPS, (1 + math.cos(math.pi * step / steps)) / 2
         optimiser.param_groups[0]["lr"] = rate * min(warm_up, decay)
         losses = losses_at(step)
@@ -53,6 +53,4 @@ def optimise(
                     },
                     scratch,
                 )
-            tqdm.write(
-                f"step {done}: " + ", ".join(f"{k} {v.item():.3f}" for k, v in losses.items())
-            )
+            say(f"step {done}: " + ", ".join(f"{k} {v.item():.3f}" for k, v in losses.items()))
