@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from readback.texts.language import Language
 
 ASR_RATE = 16_000
 
@@ -27,7 +30,7 @@ class Setup(Generic[Settings]):
 @dataclass(frozen=True)
 class Prompt:
     text: str
-    language: str
+    language: "Language"
     cap: int | None = None  # main steps, EOS among them
     seed: int = 0
     reference_audio: str | None = None  # a path, for a system that clones voices

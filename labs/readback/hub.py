@@ -18,7 +18,7 @@ class Source:
 
     def fetch(self) -> Path:
         """The main file, downloaded with the rest where need be."""
-        if not self._folder():
+        if not Path(self.location).is_absolute() and not self._is_cached_whole():
             self._download()
         return self.main_file()
 
@@ -31,12 +31,9 @@ class Source:
 
     def files(self) -> list[Path]:
         """What is on this machine now, without asking the network."""
-        folder = self._folder()
-        return (
-            sorted({path for pattern in self.patterns for path in folder.glob(pattern)})
-            if folder
-            else []
-        )
+        if not (folder := self._folder()):
+            return []
+        return sorted({path for pattern in self.patterns for path in folder.glob(pattern)})
 
     def _folder(self) -> Path | None:
         if Path(self.location).is_absolute():
@@ -45,6 +42,18 @@ class Source:
             return self._snapshot(local_files_only=True)
         except (FileNotFoundError, ValueError):  # not here yet, or no name that the hub could have
             return None
+
+    def _is_cached_whole(self) -> bool:
+        """With no list of the files, the few that another tool fetched would pass for all."""
+        from huggingface_hub import get_cached_repo_tree
+        from huggingface_hub.errors import CachedRepoTreeNotFoundError
+
+        try:
+            return bool(
+                self._folder() and get_cached_repo_tree(self.location, revision=self.revision)
+            )
+        except CachedRepoTreeNotFoundError:
+            return False
 
     def _download(self) -> None:
         from readback.download_progress import DownloadProgress
@@ -59,16 +68,11 @@ class Source:
     def _snapshot(self, **options: Any) -> Path:
         from huggingface_hub import snapshot_download
 
-        wanted = list(self.patterns)
-        return Path(
-            snapshot_download(
-                self.location, revision=self.revision, allow_patterns=wanted, **options
-            )
-        )
+        options |= {"revision": self.revision, "allow_patterns": list(self.patterns)}
+        return Path(snapshot_download(self.location, **options))
 
 
 def local_file(path: Path, *companions: str) -> Source:
     """A file, and those beside it whose names add one of these endings."""
-    return Source(
-        str(path.parent), tuple(glob.escape(path.name) + ending for ending in ("", *companions))
-    )
+    patterns = (glob.escape(path.name) + ending for ending in ("", *companions))
+    return Source(str(path.parent), tuple(patterns))

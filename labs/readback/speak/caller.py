@@ -46,18 +46,13 @@ class Caller(ABC, Generic[System]):
 
     def _at_one_rate(self, speech: Speech, language: str) -> Speech:
         """Pieces must share a rate to be joined, so a language keeps the first that it had."""
-        rate = (
-            self._rates.setdefault(language, speech.sample_rate)
-            if len(speech.samples)
-            else speech.sample_rate
-        )
+        if not len(speech.samples):
+            return speech
+        rate = self._rates.setdefault(language, speech.sample_rate)
         if rate == speech.sample_rate:
             return speech
-        return replace(
-            speech,
-            samples=soxr.resample(speech.samples, speech.sample_rate, rate),
-            sample_rate=rate,
-        )
+        samples = soxr.resample(speech.samples, speech.sample_rate, rate)
+        return replace(speech, samples=samples, sample_rate=rate)
 
 
 def warm_up_for(prompt: Prompt) -> Prompt:

@@ -25,9 +25,7 @@ class _Kokoro:
         model = setup.files["model"]
         self._session = open_session(model, setup.threads)
         self._ids = json.loads((model.parents[1] / "tokenizer.json").read_bytes())["model"]["vocab"]
-        self._voices: dict[str, str] = {
-            str(key): voice for key, voice in setup.settings.voice.items()
-        }
+        self._voices = setup.settings.voice
         self._styles = {
             key: np.fromfile(setup.files[key], np.float32).reshape(_CONTEXT, 1, _STYLE_WIDTH)
             for key in self._voices

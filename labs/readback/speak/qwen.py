@@ -32,7 +32,6 @@ class _Qwen:
     def __init__(self, setup: Setup["QwenTtsSettings"]) -> None:
         torch.set_num_threads(setup.threads)
         self._settings = settings = setup.settings
-        self._voices = {str(language): voice for language, voice in settings.voice.items()}
         self._model = import_qwen_tts().Qwen3TTSModel.from_pretrained(
             str(setup.files["model"].parent),
             device_map=settings.device,
@@ -56,7 +55,7 @@ class _Qwen:
         torch.manual_seed(prompt.seed)
         (samples,), rate = self._model.generate_custom_voice(
             prompt.text,
-            self._voices[prompt.language],
+            settings.voice[prompt.language],
             _LANGUAGES[prompt.language],
             max_new_tokens=prompt.cap,
             do_sample=not settings.greedy,

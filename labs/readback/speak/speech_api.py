@@ -47,9 +47,8 @@ class SpeechClient:
         try:
             samples, rate = decode(body)
         except (soundfile.SoundFileError, ValueError):
-            raise ServerError(
-                f"not audio: {self._quoted(body)}" if body else "an empty body"
-            ) from None
+            reason = f"not audio: {self._quoted(body)}" if body else "an empty body"
+            raise ServerError(reason) from None
         if not len(samples):
             raise ServerError("empty audio")
         return Speech(samples, rate)
@@ -58,9 +57,7 @@ class SpeechClient:
         settings = self._settings
         fields = {
             "model": settings.model,
-            "voice": next(
-                voice for language, voice in settings.voice.items() if language == prompt.language
-            ),
+            "voice": settings.voice[prompt.language],
             "input": prompt.text,
             "response_format": settings.response_format,
         }
@@ -106,9 +103,8 @@ class SpeechClient:
         """Servers echo a key that they refuse, whole or with its middle starred out."""
         words = body[: 10 * _QUOTED_CHARACTERS].decode(errors="replace").split()
         ends = (self._key[:6], self._key[-6:], "***") if self._key else ()
-        return " ".join("[key]" if any(end in word for end in ends) else word for word in words)[
-            :_QUOTED_CHARACTERS
-        ]
+        hidden = ("[key]" if any(end in word for end in ends) else word for word in words)
+        return " ".join(hidden)[:_QUOTED_CHARACTERS]
 
 
 def _retry_after(header: str | None) -> float | None:

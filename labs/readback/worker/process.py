@@ -3,7 +3,7 @@
 import multiprocessing
 import signal
 import subprocess
-from typing import Any
+from typing import Any, NoReturn
 
 from readback.adapter import Floats
 from readback.config.settings import ModelSettings
@@ -44,29 +44,29 @@ class Worker:
     def ask(self, fields: dict[str, Any], seconds: float, samples: Floats = NO_SAMPLES) -> Message:
         try:
             send(self._connection, fields, samples)
-            is_answered = self._connection.poll(seconds)
-            reply = (
-                receive(self._connection)
-                if is_answered
-                else ({"error": f"no answer in {seconds:g} s"}, NO_SAMPLES)
-            )
+            if not self._connection.poll(seconds):
+                self._fail(f"no answer in {seconds:g} s")
+            reply, samples = receive(self._connection)
         except (EOFError, OSError):
-            reply = {"error": f"the worker {self._ending()}"}, NO_SAMPLES
-        if "error" in reply[0]:
-            self.close()
-            raise WorkerError(reply[0]["error"])
-        return reply
+            self._fail(f"the worker {self._ending()}")
+        if "error" in reply:
+            self._fail(reply["error"])
+        return reply, samples
 
     def close(self) -> None:
         self._connection.close()
         self._process.kill()
         self._process.wait()
 
+    def _fail(self, reason: str) -> NoReturn:
+        self.close()
+        raise WorkerError(reason)
+
     def _ending(self) -> str:
         try:
             status = self._process.wait(5)
         except subprocess.TimeoutExpired:
             return "hung up"
-        return (
-            f"died: {signal.strsignal(-status)}" if status < 0 else f"exited with status {status}"
-        )
+        if status < 0:
+            return f"died: {signal.strsignal(-status)}"
+        return f"exited with status {status}"
