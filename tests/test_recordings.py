@@ -8,6 +8,7 @@ import soxr
 from readback.audio import Audio
 from readback.errors import InputError
 from readback.models.piper_voice import SeededPiper
+from readback.report.terminal import summary
 from readback.store.content import Store
 from support import generated, run_round, shared, table, write_json_lines
 
@@ -51,6 +52,7 @@ def test_a_round_on_audio_from_anywhere(voice, wavs, tmp_path):
     assert list(requests["stop"]) == ["UNKNOWN"] * 6 + ["ABNORMAL"] * 3
     assert requests["reason"]["cut"].startswith("cut.wav is not audio")
     assert requests["reason"]["absent"] == "missing file: absent.wav"
+    assert "Abnormal requests: 3. The first is studio on cut: cut.wav is not" in summary(folder)
     assert table(folder, "errors")["n"].item() == 90
     assert table(folder, "costs")[["generate_seconds", "real_time_factor"]].isna().all(axis=None)
 

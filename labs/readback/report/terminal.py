@@ -24,6 +24,9 @@ def summary(folder: RoundFolder) -> str:
         for caption, each in zip(captions, (answer, regression), strict=True)
         if each.rows
     ]
+    if abnormal := [row for row in read_summary(folder, "without_eos") if row["reason"]]:
+        first = "{system} on {text_id}: {reason}".format_map(abnormal[0])
+        parts.append(f"Abnormal requests: {len(abnormal)}. The first is {first}")
     if plan.earlier:
         equal = [row["equal"] for row in read_summary(folder, "reproduction")]
         parts.append(

@@ -37,6 +37,10 @@ class Caller(ABC, Generic[System]):
     def measured_on(self, hardware: str) -> str:
         """What its seconds are seconds of, given this machine's hardware."""
 
+    def timing(self, planned: str) -> str:
+        """The mode that its seconds were taken in, which is the round's unless it has its own."""
+        return planned
+
     @abstractmethod
     def attempts(self, prompt: Prompt, text_id: str) -> list[Attempt]:
         """The last is the one to use. Raises InputError only if no request could ever succeed."""

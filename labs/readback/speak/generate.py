@@ -35,7 +35,7 @@ def generate(plan: Plan, name: str, store: Store, threads: int) -> list[Request]
         natural_stop=system.natural_stop,
         eos=plan.end_tokens[name],
         samples=system.samples,
-        timing=plan.round.timing if system.requests_at_once == 1 else "concurrent",
+        timing=caller.timing(plan.round.timing),
         hardware=caller.measured_on(runtime.hardware),
         libraries=runtime.libraries,
     )

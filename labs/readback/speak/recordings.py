@@ -12,6 +12,9 @@ class RecordingsCaller(Caller[RecordingsSettings]):
     def measured_on(self, hardware: str) -> str:
         return f"wherever {self.system.name} was recorded"
 
+    def timing(self, planned: str) -> str:
+        return "reported"
+
     def attempts(self, prompt: Prompt, text_id: str) -> list[Attempt]:
         name = self.system.found.get(text_id)
         if not name:

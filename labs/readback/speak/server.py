@@ -25,6 +25,9 @@ class ServerCaller(Caller[OpenAISettings]):
     def measured_on(self, hardware: str) -> str:
         return f"the server at {self.system.url}, {self.system.concurrency} at a time"
 
+    def timing(self, planned: str) -> str:
+        return planned if self.system.concurrency == 1 else "concurrent"
+
     def attempts(self, prompt: Prompt, text_id: str) -> list[Attempt]:
         with self._warming:
             if not self._refusal and prompt.language not in self._warm:
