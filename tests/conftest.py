@@ -1,6 +1,5 @@
 import os
 import shutil
-import subprocess
 from functools import cache
 from types import SimpleNamespace
 
@@ -9,7 +8,7 @@ from hypothesis import settings
 
 from readback.config.systems.piper import TEACHER_VOICE, piper_voice
 from readback.store.folder import RoundFolder
-from support import ROOT, environment, readback, succeeded, write_json_lines
+from support import ROOT, environment, readback, run_command, succeeded, write_json_lines
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -64,7 +63,7 @@ def checkpoint(tmp_path_factory):
     def make(name):
         folder = tmp_path_factory.mktemp(name)
         maker = [environment(name), ROOT / "tests" / "random_checkpoints.py", name, folder]
-        succeeded(subprocess.run(maker, capture_output=True, text=True, check=False))
+        succeeded(run_command(maker))
         return folder
 
     return make

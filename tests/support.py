@@ -65,9 +65,13 @@ def table(folder, name):
     return pd.read_parquet(folder.table(name))
 
 
-def run_module(module, *arguments, **options):
-    command = [sys.executable, "-m", module, *map(str, arguments)]
+def run_command(command, **options):
+    command = list(map(str, command))
     return subprocess.run(command, capture_output=True, text=True, check=False, **options)
+
+
+def run_module(module, *arguments, **options):
+    return run_command([sys.executable, "-m", module, *arguments], **options)
 
 
 def readback(*arguments, **options):

@@ -1,6 +1,5 @@
 import json
 import shutil
-import subprocess
 import sys
 
 import pyarrow as pa
@@ -19,7 +18,7 @@ from readback.store.manifest import hash_files, round_digest
 from readback.store.records import Output, Score
 from readback.store.summary_files import write_summary
 from readback.store.tables import Tables, write_rows
-from support import readback, refused, succeeded
+from support import readback, refused, run_command, succeeded
 
 WHOLE = {"text_id": "007", "system": "talker", "route": "whole768"}
 CAPPED = WHOLE | {"route": "whole24"}
@@ -74,12 +73,9 @@ def test_a_copy_elsewhere_is_sound_without_torch_models_or_network(small_round, 
         "atexit.register(lambda: print('torch' in sys.modules)); main()"
     )
     digest = round_digest(small_round.folder)
-    run = subprocess.run(
+    run = run_command(
         [sys.executable, "-c", check, "audit", copy.root, "--expect", digest],
         env={"HOME": str(tmp_path), "HF_HUB_OFFLINE": "1"},
-        capture_output=True,
-        text=True,
-        check=False,
     )
     assert f"Digest: {digest}\nChecked by hash only: transcripts" in succeeded(run).stdout
     assert run.stdout.endswith("False\n")

@@ -1,8 +1,7 @@
 import os
-import subprocess
 import sys
 
-from support import succeeded
+from support import run_command, succeeded
 
 FETCH = """
 import sys
@@ -23,9 +22,7 @@ def test_a_model_that_another_tool_began_is_completed_and_then_needs_no_network(
             os.environ | {"HF_HOME": str(tmp_path), "HF_HUB_CACHE": str(tmp_path)} | variables
         )
         command = [sys.executable, "-c", FETCH, state]
-        return succeeded(
-            subprocess.run(command, env=variables, capture_output=True, text=True, check=False)
-        )
+        return succeeded(run_command(command, env=variables))
 
     first, offline = fetch("partly cached"), fetch("whole", HF_HUB_OFFLINE="1")
     assert first.stdout == offline.stdout == "config.json vocab.json\n"

@@ -1,13 +1,20 @@
 import json
 import shutil
-import subprocess
 import tarfile
 
 import pytest
 from platformdirs import user_cache_path
 
 from readback.errors import InputError
-from support import environment, generated, run_round, succeeded, table, write_json_lines
+from support import (
+    environment,
+    generated,
+    run_command,
+    run_round,
+    succeeded,
+    table,
+    write_json_lines,
+)
 
 
 @pytest.fixture(scope="module")
@@ -18,15 +25,7 @@ def voices():
     if not (cache / "package").exists():
         if not shutil.which("npm"):
             pytest.skip("needs npm, for Kokoro's voices")
-        succeeded(
-            subprocess.run(
-                ["npm", "pack", "kokoro-js@1.2.1"],
-                cwd=cache,
-                capture_output=True,
-                text=True,
-                check=False,
-            )
-        )
+        succeeded(run_command(["npm", "pack", "kokoro-js@1.2.1"], cwd=cache))
         with tarfile.open(cache / "kokoro-js-1.2.1.tgz") as package:
             package.extractall(cache, filter="data")
     return cache / "package" / "voices"

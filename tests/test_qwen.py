@@ -1,7 +1,6 @@
 """Qwen3 and Paraformer through their official loaders, on tiny random checkpoints."""
 
 import json
-import subprocess
 from contextlib import closing
 
 import numpy as np
@@ -12,7 +11,7 @@ from readback.config.asrs import ParaformerSettings, QwenAsrSettings
 from readback.errors import InputError
 from readback.listen.hearing import Recogniser
 from readback.store.content import Store
-from support import environment, generated, run_round, succeeded, table
+from support import environment, generated, run_command, run_round, succeeded, table
 
 EOS, SAMPLES_PER_FRAME = 2150, 1920
 
@@ -77,7 +76,7 @@ def test_eos_and_the_cap_differ_in_tokens_alone_and_the_hook_changes_no_sample(
         tmp_path / "plain.npy",
     ]
     plain = [environment("qwen-tts"), "-c", OFFICIAL, *map(str, arguments)]
-    succeeded(subprocess.run(plain, capture_output=True, text=True, check=False))
+    succeeded(run_command(plain))
     samples = Audio.read(Store.of(tmp_path).wav(logged.sha256)).samples
     assert len(set(samples)) > 100
     assert np.array_equal(

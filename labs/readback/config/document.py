@@ -1,7 +1,7 @@
 """A YAML file that can say on which line a fault is."""
 
 import difflib
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self, TypeVar
@@ -59,13 +59,14 @@ class Node:
     def error(self, message: str) -> InputError:
         return InputError(f"{self.file}:{self.line}: {message}")
 
+    def refuse_unknown(self, keys: Iterable[str], known: Collection[str]) -> None:
+        for key in keys:
+            if key not in known:
+                raise self._at((key,)).error(f"unknown key {key!r}; {suggest(str(key), known)}")
+
     def validate(self, model: type[Model], fields: Mapping[str, Any]) -> Model:
         """Relative paths among the fields are taken from this file's folder."""
-        for key in fields:
-            if key not in model.model_fields:
-                raise self._at((key,)).error(
-                    f"unknown key {key!r}; {suggest(str(key), model.model_fields)}"
-                )
+        self.refuse_unknown(fields, model.model_fields)
         try:
             return model.model_validate(dict(fields), context=self.file.resolve().parent)
         except ValidationError as error:

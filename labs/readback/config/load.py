@@ -54,10 +54,8 @@ def load_round(file: Path, results: Path) -> Round:
 
 def _keys(root: Node, extending: tuple[Path, ...]) -> dict[str, Node]:
     """A file's keys, over those of the round that it extends. An empty key takes one away."""
+    root.refuse_unknown(root.value, [*Round.model_fields, "routes", "seeds", "extends"])
     own = {key: root[key] for key in root.value}
-    for key, node in own.items():
-        if key not in (known := [*Round.model_fields, "routes", "seeds", "extends"]):
-            raise node.error(f"unknown key {key!r}; {suggest(str(key), known)}")
     inherited = {}
     if base := own.pop("extends", None):
         file = base.path() if base.path().is_file() else shipped("rounds").get(str(base.value))

@@ -25,8 +25,9 @@ def transcribe(
         for each in outputs
         if each.language in languages
     ]
-    hearings = {key: hearing for key in dict(wanted) if (hearing := store.recall(key, Hearing))}
-    new = [(key, output) for key, output in dict(wanted).items() if key not in hearings]
+    distinct = dict(wanted)
+    hearings = {key: hearing for key in distinct if (hearing := store.recall(key, Hearing))}
+    new = [(key, output) for key, output in distinct.items() if key not in hearings]
     if new:
         confirm(asr, identity)
     with closing(recogniser):

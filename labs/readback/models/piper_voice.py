@@ -6,9 +6,9 @@ import numpy as np
 import onnx
 from onnx import helper, numpy_helper
 
+from readback.adapter import Floats
 from readback.models.phonemes import Phonemiser
 from readback.models.sessions import open_session
-from readback.models.teacher import Floats
 
 _NOISE_PER_ID = 2048  # 192 values a frame, for over four times the usual frames of an id
 

@@ -8,9 +8,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from readback.adapter import Floats
 from readback.models.phonemes import Phonemiser
 from readback.models.talker import CHANGE, END, FRAMES_PER_STEP, REPEAT, Talker
-from readback.models.teacher import Decoder, Floats
+from readback.models.teacher import Decoder
 
 
 class TalkerVoice:

@@ -8,6 +8,7 @@ import onnxruntime
 from numpy.typing import NDArray
 from platformdirs import user_cache_path
 
+from readback.adapter import Floats
 from readback.errors import InputError
 from readback.files import file_sha256, write_atomically
 from readback.models.sessions import open_session
@@ -19,8 +20,6 @@ SAMPLES_PER_FRAME = 256
 _LATENT_NOISE = 0.15  # the decoder was trained on noisy latents
 _CHUNK_FRAMES = 1024  # rendering takes about 20 MB for each second of audio
 _CONTEXT_FRAMES = 64  # more than the convolutions reach, so that chunks leave no seam
-
-Floats = NDArray[np.float32]
 
 
 @dataclass(frozen=True)
@@ -39,9 +38,8 @@ class Teacher:
 
     def __init__(self, voice: Path, seed: int | None, threads: int) -> None:
         """With no seed, durations have no noise."""
-        self._scales = np.array(
-            [0.667, 1.0, 0 if seed is None else 0.333], np.float32
-        )  # the voice's own
+        duration_noise = 0 if seed is None else 0.333
+        self._scales = np.array([0.667, 1.0, duration_noise], np.float32)  # the voice's own
         onnxruntime.set_seed(seed or 0)  # a session takes its seed when it is made
         self._session = open_session(_cut(voice, "front", self._INPUTS, self._OUTPUTS), threads)
 

@@ -110,8 +110,7 @@ def _earlier(round_: Round, texts: tuple[Text, ...]) -> Earlier | None:
         for then in plan.round.systems
         if now.system.name == then.system.name and set(now.seeds) & set(then.seeds)
     }
-    if not any(routes.values()) or not {text.id for text in texts} & {
-        text.id for text in plan.texts
-    }:
+    shared_texts = {text.id for text in texts} & {text.id for text in plan.texts}
+    if not shared_texts or not any(routes.values()):
         raise ValueError(f"it has no text, system, route and seed in common with {folder.root}")
     return Earlier(digest=round_digest(folder), routes=routes)

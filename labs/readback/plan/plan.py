@@ -23,9 +23,8 @@ class Plan(FrozenRound):
     @model_validator(mode="after")
     def _knows_each_model(self) -> Self:
         systems = {entrant.system.name for entrant in self.round.systems}
-        if not systems == set(self.system_identities) == set(self.end_tokens) or set(
-            self.asrs()
-        ) != set(self.asr_identities):
+        knows_systems = systems == set(self.system_identities) == set(self.end_tokens)
+        if not knows_systems or set(self.asrs()) != set(self.asr_identities):
             raise ValueError("its identities and end tokens are not those of its models")
         return self
 

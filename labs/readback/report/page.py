@@ -1,7 +1,7 @@
 """The report stage: one page that opens offline."""
 
 from collections import defaultdict
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import jinja2
@@ -17,7 +17,7 @@ from readback.texts.language import LANGUAGE_NAMES, Language, script_language
 
 
 def render(plan: Plan, folder: RoundFolder) -> str:
-    summary, rules = partial(read_summary, folder), plan.round.rules[0]
+    summary, rules = cache(partial(read_summary, folder)), plan.round.rules[0]
 
     tables = Tables.read(folder)
 

@@ -9,14 +9,15 @@ from pypinyin import Style, lazy_pinyin
 
 from readback.score.chinese_numbers import spell_numbers
 from readback.score.times import with_times_of
+from readback.texts.language import nfkc
 
 
 def standard(reference: str, hypothesis: str) -> tuple[list[str], list[str]]:
-    return _characters(_nfkc(reference)), _characters(_nfkc(hypothesis))
+    return _characters(nfkc(reference)), _characters(nfkc(hypothesis))
 
 
 def numbers(reference: str, hypothesis: str) -> tuple[list[str], list[str]]:
-    reference, hypothesis = _nfkc(reference), _nfkc(hypothesis)
+    reference, hypothesis = nfkc(reference), nfkc(hypothesis)
     texts = (reference, with_times_of(reference, hypothesis))
     expected, heard = (_characters(spell_numbers(text)) for text in texts)
     return expected, heard
@@ -24,7 +25,7 @@ def numbers(reference: str, hypothesis: str) -> tuple[list[str], list[str]]:
 
 def spoken(reference: str, hypothesis: str) -> tuple[list[str], list[str]]:
     """Syllables with their tones."""
-    sides = numbers(simplified(_nfkc(reference)), simplified(_nfkc(hypothesis)))
+    sides = numbers(simplified(nfkc(reference)), simplified(nfkc(hypothesis)))
     expected, heard = map(_syllables, sides)
     # A character's reading is guessed from its neighbours, so an error beside it could change the
     # guess. A character that the reference has therefore keeps one of the reference's readings.
@@ -57,10 +58,6 @@ def _characters(text: str) -> list[str]:
         for each in text
         if not each.isspace() and not unicodedata.category(each).startswith("P")
     ]
-
-
-def _nfkc(text: str) -> str:
-    return unicodedata.normalize("NFKC", text)
 
 
 @cache

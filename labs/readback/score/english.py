@@ -1,14 +1,13 @@
 """English scoring rules: a reference and a hypothesis to their words."""
 
 import re
-import unicodedata
 from collections.abc import Callable
 from functools import cache
 
 from readback.score.english_numbers import spell_numbers, tidy_numbers
 from readback.score.times import with_times_of
 from readback.score.whisper_normaliser import normaliser_class
-from readback.texts.language import is_sayable
+from readback.texts.language import is_sayable, nfkc
 
 _AS_HEARD = str.maketrans(
     {**dict.fromkeys("’‘ʼ", "'"), **dict.fromkeys("()[]<>", " "), "&": " and "}
@@ -17,17 +16,15 @@ _AS_HEARD = str.maketrans(
 
 def standard(reference: str, hypothesis: str) -> tuple[list[str], list[str]]:
     normalise = _plain_normaliser()
-    return normalise(_nfkc(reference)).split(), normalise(_nfkc(hypothesis)).split()
+    return normalise(nfkc(reference)).split(), normalise(nfkc(hypothesis)).split()
 
 
 def numbers(reference: str, hypothesis: str) -> tuple[list[str], list[str]]:
-    return _with_numbers(
-        _nfkc(reference), _nfkc(hypothesis), _number_normaliser(keep_fillers=False)
-    )
+    return _with_numbers(nfkc(reference), nfkc(hypothesis), _number_normaliser(keep_fillers=False))
 
 
 def spoken(reference: str, hypothesis: str) -> tuple[list[str], list[str]]:
-    reference, hypothesis = (_nfkc(text).translate(_AS_HEARD) for text in (reference, hypothesis))
+    reference, hypothesis = (nfkc(text).translate(_AS_HEARD) for text in (reference, hypothesis))
     expected, heard = _with_numbers(reference, hypothesis, _number_normaliser(keep_fillers=True))
     # The normaliser can leave a lone "." or "%", which nobody hears.
     return list(filter(is_sayable, expected)), list(filter(is_sayable, heard))
@@ -41,10 +38,6 @@ def _with_numbers(
         for text in (reference, with_times_of(reference, hypothesis))
     )
     return expected, heard
-
-
-def _nfkc(text: str) -> str:
-    return unicodedata.normalize("NFKC", text)
 
 
 @cache

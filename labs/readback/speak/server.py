@@ -62,11 +62,8 @@ class ServerCaller(Caller[OpenAISettings]):
 
     def _wait_after(self, failure: ServerError, retries: int) -> float | None:
         """None gives up."""
-        wait = failure.retry_after
-        if wait is None:
-            wait = min(_FIRST_WAIT_SECONDS * 2**retries, _LONGEST_OWN_WAIT_SECONDS)
-        return (
-            wait
-            if failure.may_pass and retries < self.system.retries and wait <= _LONGEST_WAIT_SECONDS
-            else None
-        )
+        if not failure.may_pass or retries >= self.system.retries:
+            return None
+        if failure.retry_after is None:
+            return min(_FIRST_WAIT_SECONDS * 2**retries, _LONGEST_OWN_WAIT_SECONDS)
+        return failure.retry_after if failure.retry_after <= _LONGEST_WAIT_SECONDS else None

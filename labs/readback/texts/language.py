@@ -1,5 +1,6 @@
 """The languages that Readback scores, and how to tell them apart."""
 
+import unicodedata
 from typing import Literal
 
 import regex
@@ -39,3 +40,7 @@ def has_han(text: str) -> bool:
 
 def is_sayable(text: str) -> bool:
     return bool(_SAYABLE.search(text))
+
+
+def nfkc(text: str) -> str:
+    return unicodedata.normalize("NFKC", text)

@@ -13,7 +13,7 @@ from readback.texts.language import Language, is_sayable
 _WORD = re.compile(r"\S+")  # `re` and `str.split` agree on what a space is
 _CHINESE_UNIT = regex.compile(
     rf"[{regex.escape(OPENERS)}$¥￥€£]{{0,8}}+"
-    rf"(?P<core>{ADDRESS}"
+    rf"(?:{ADDRESS}"
     rf"|(?:[-−+]?(?:{NUMBER})|\p{{Latin}})(?:{NUMBER}|[-.'’_@/&]?[\p{{Latin}}\d])*+(?:[%％]|[万亿点时分秒年月日]\d*)*+"
     r"|(?:百分之)?[零〇一二两三四五六七八九十百千万亿点]++分?"
     r"|[\p{L}\p{N}]\p{M}*)"

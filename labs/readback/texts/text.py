@@ -37,7 +37,7 @@ class Text(BaseModel):
     def _is_speakable_in_its_language(self) -> Self:
         if not is_sayable(self.text):
             raise ValueError("the text has nothing to say; fill it in or remove it")
-        if control := _CONTROL.search(self.text):  # espeak-ng, for one, stops reading at a NUL
+        if control := _CONTROL.search(self.text):  # a NUL, for one, makes the phonemiser raise
             raise ValueError(f"the text holds the control character {control[0]!r}; remove it")
         # Chinese may be full of Latin names, so it is wrong only with no Chinese at all.
         seen = script_language(self.text)

@@ -66,9 +66,12 @@ def missing_for(model: ModelSettings) -> list[str]:
     try:
         runtime_of(model)
     except InputError as error:
+        needs = [str(error)]
         # With no environment to ask, the driver's own tool is the sign of a GPU.
         has_no_gpu = model.device == "cuda" and not shutil.which("nvidia-smi")
-        return list(dict.fromkeys([str(error), *[_needs_a_gpu(model)] * has_no_gpu]))
+        if has_no_gpu and _needs_a_gpu(model) not in needs:
+            needs.append(_needs_a_gpu(model))
+        return needs
     return []
 
 

@@ -75,6 +75,16 @@ class SystemSettings(ModelSettings):
         return self
 
 
+class UnhashedSettings(SystemSettings):
+    """A system whose weights Readback cannot hash."""
+
+    revision: str | None = None  # states that they have not changed
+
+    @property
+    def reuse(self) -> Reuse:
+        return "always" if self.revision else "to resume"
+
+
 class VoicedSettings(SystemSettings):
     """A system with a voice for each language."""
 

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, JsonValue
 
-from readback.config.systems.base import EVERY_LANGUAGE, Reuse, VoicedSettings
+from readback.config.systems.base import EVERY_LANGUAGE, UnhashedSettings, VoicedSettings
 from readback.texts.language import Language
 from readback.texts.text import Text
 
@@ -25,14 +25,13 @@ def _base_url(url: str) -> str:
     return url.rstrip("/").removesuffix(_PATH)
 
 
-class OpenAISettings(VoicedSettings):
+class OpenAISettings(VoicedSettings, UnhashedSettings):
     kind: Literal["openai"] = "openai"
     url: Annotated[str, AfterValidator(_base_url)]
     model: str
     voice: Annotated[dict[Language, str], EVERY_LANGUAGE]
     response_format: Literal["wav", "flac", "mp3", "opus"] = "wav"
     extra: dict[str, JsonValue] = Field({})  # more fields for the request's body
-    revision: str | None = None  # states that what the server runs has not changed
     # In capitals, which also keeps a key that was pasted here by mistake out of the round.
     key_env: str | None = Field(None, pattern=r"^[A-Z_][A-Z0-9_]*$")
     timeout_seconds: float = Field(120, gt=0, le=86_400)
@@ -49,10 +48,6 @@ class OpenAISettings(VoicedSettings):
     @property
     def requests_at_once(self) -> int:
         return self.concurrency
-
-    @property
-    def reuse(self) -> Reuse:
-        return "always" if self.revision else "to resume"
 
     @property
     def endpoint(self) -> str:

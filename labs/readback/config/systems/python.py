@@ -6,11 +6,11 @@ from typing import ClassVar, Literal, Self
 from pydantic import Field, JsonValue, model_validator
 
 from readback.config.settings import ExistingFolder
-from readback.config.systems.base import Cap, NaturalStop, Reuse, SystemSettings
+from readback.config.systems.base import Cap, NaturalStop, UnhashedSettings
 from readback.texts.language import Language
 
 
-class PythonSettings(SystemSettings):
+class PythonSettings(UnhashedSettings):
     kind: Literal["python"] = "python"
     model: str = Field(pattern=r"^[\w.]+:\w+$")  # module:Class
     folder: ExistingFolder = Field(Path(), validate_default=True)  # where it runs and is imported
@@ -19,7 +19,6 @@ class PythonSettings(SystemSettings):
     eos_token: int | None = None
     cap: Cap | None = None
     clones: bool = False
-    revision: str | None = None  # states that its weights have not changed
 
     adapter: ClassVar = "readback.speak.python"
     libraries: ClassVar = ("numpy",)
@@ -42,10 +41,6 @@ class PythonSettings(SystemSettings):
     @property
     def takes_references(self) -> bool:
         return self.clones
-
-    @property
-    def reuse(self) -> Reuse:
-        return "always" if self.revision else "to resume"
 
     def knows(self, language: Language) -> bool:
         return language in self.languages
