@@ -24,14 +24,15 @@ format: .venv/installed-dev
 	$(BIN)/ruff format .
 	$(SNAKEFMT) Snakefile workflow tests
 
-# The small tables that the docs cite.
+# The small tables and figures that the docs cite.
 publish: round
 	rm -rf "results/published/$(ROUND)" && mkdir -p "results/published/$(ROUND)"
-	find "results/$(ROUND)" -name '*.csv' -exec cp {} "results/published/$(ROUND)" ';'
+	find "results/$(ROUND)" '(' -name '*.csv' -o -name '*.png' ')' -exec cp {} "results/published/$(ROUND)" ';'
 
 gpu-check: .venv/installed
 	"$$($(BIN)/readback env qwen-tts)" tests/random_checkpoints.py qwen-tts-full results/qwen-full
 	$(BIN)/readback run tests/gpu-check.yaml
+	$(BIN)/python benchmarks/blockflow.py --paper --device cuda
 
 # torch goes first and alone, so that no other package picks its version.
 .venv/installed: pyproject.toml constraints.txt
@@ -44,4 +45,5 @@ gpu-check: .venv/installed
 
 .venv/installed-dev: .venv/installed
 	$(PIP) --editable '.[dev]'
+	$(PIP) --no-deps voxcpm
 	touch $@

@@ -8,6 +8,7 @@
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/freeze.smk"
+include: "workflow/rules/calibrate.smk"
 include: "workflow/rules/plan.smk"
 include: "workflow/rules/generate.smk"
 include: "workflow/rules/join.smk"
@@ -21,20 +22,20 @@ include: "workflow/rules/audit.smk"
 
 
 # A round's own rule audits it and prints its summary. Having no output, it runs every time.
-for name, target in TARGETS.items():
+for name, id in TARGETS.items():
 
     rule:
         name:
             name
         default_target: name == "round"
         input:
-            unless_up_to_date(target.round.id),
+            unless_up_to_date(id),
         log:
-            Work(RESULTS, target.round.id, "").log("audit"),
+            Work(RESULTS, id, "").log("audit"),
         localrule: True
         conda:
             environment
         params:
-            stage=stage_command(target.round.id, ""),
+            stage=stage_command(id, ""),
         shell:
             "{params.stage} finish | tee {log:q}"

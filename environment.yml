@@ -13,6 +13,7 @@ dependencies:
       - huggingface-hub==2.9.0
       - jinja2==3.1.6
       - jiwer==4.0.0
+      - matplotlib==3.11.2
       - num2words==0.5.14
       - numpy==2.4.6
       - onnx==1.24.0

@@ -7,6 +7,11 @@ talker-greedy:
   weights: ../data/weights/talker.safetensors
   temperature: 0
 
+blockflow:
+  kind: blockflow
+  weights: ../data/weights/blockflow.safetensors
+  threshold: 0.9191  # calibrated for `budget: 1.15`, which takes about 1.1 times as long
+
 piper:
   kind: piper
   voice: en_US-ljspeech-medium

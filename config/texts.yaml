@@ -31,3 +31,11 @@ sentences:
 short-and-long:
   file: ../data/texts/short-and-long.jsonl
   sha256: 4ee7616bbdeaf992856f35d696652c314f39af7090983858388e85bd6bb98cde
+
+development-sentences:
+  file: ../data/texts/development-sentences.jsonl
+  sha256: 9f682e2b6205afaedb748bb38ac690a112684324540e2678ab360cc1a154b374
+
+heldout-sentences:
+  file: ../data/texts/heldout-sentences.jsonl
+  sha256: 2e1bf17f9bba3391f86a78ce0cdd678a8098f5467ad0f91ba6549095b5f34bbb

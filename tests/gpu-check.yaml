@@ -3,6 +3,7 @@ texts: [english, regression]
 systems:
   - {name: qwen3-tts-greedy, model: ../results/qwen-full}
   - {name: talker, device: cuda}
+  - {name: blockflow, device: cuda, routes: [fixed32, tcdbi]}
 routes: [whole192]
 asrs:
   - {name: whisper-tiny, device: cuda}

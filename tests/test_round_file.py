@@ -110,7 +110,8 @@ def test_wrong_model_files_are_refused_before_anything_loads(read, rest, message
 @pytest.mark.parametrize(
     ("name", "texts", "outputs"),
     [
-        ("quickstart", 7, 21),
+        ("quickstart", 7, 35),
+        ("tcdbi", 200, 2280),
         ("round2", 7, 14),
         ("round3", 16, 48),
         ("round3-cpu", 8, 24),

@@ -101,7 +101,7 @@ def test_sealing_never_overwrites(tmp_path):
 
 def test_a_models_key_holds_its_own_code_and_not_the_reports(tmp_path):
     files = identify(TalkerSettings(name="t", weights=tmp_path / "w")).code
-    assert {"readback/models/codec.py", "readback/speak/stops.py", "readback/audio.py"} <= set(
+    assert {"readback/models/codebook.py", "readback/speak/stops.py", "readback/audio.py"} <= set(
         files
     )
     assert not [

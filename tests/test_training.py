@@ -14,6 +14,10 @@ RECIPE = """\
 {model: talker, wordnet: dict, sentences: 12, codes: 32, steps: 4, ids_per_batch: 300,
  rate: 0.003, seed: 0, checkpoint_every: 2}
 """
+FLOW_RECIPE = """\
+{model: blockflow, wordnet: dict, sentences: 12, layers: 1, width: 32, steps: 4,
+ frames_per_batch: 300, rate: 0.003, seed: 0, checkpoint_every: 2}
+"""
 
 
 @pytest.fixture
@@ -33,9 +37,11 @@ def test_examples_come_from_the_glosses(recipe):
     ]
 
 
+@pytest.mark.parametrize("content", [RECIPE, FLOW_RECIPE], ids=["talker", "blockflow"])
 def test_an_interrupted_training_resumes_to_the_weights_of_an_unbroken_one(
-    recipe, tmp_path, monkeypatch
+    recipe, tmp_path, monkeypatch, content
 ):
+    recipe.write_text(content)
     unbroken = train(recipe, tmp_path / "unbroken")
     step, calls = torch.optim.AdamW.step, []
 

@@ -104,7 +104,7 @@ def test_plain_snakemake_runs_a_round_with_its_own_rules_and_audits(home):
     )
 
 
-@pytest.mark.parametrize(("target", "systems"), [((), 1), (("heldout",), 3)])
+@pytest.mark.parametrize(("target", "systems"), [((), 2), (("heldout",), 4)])
 def test_snakemake_knows_the_shipped_rounds(tmp_path, target, systems):
     run = run_module(
         "snakemake", *target, "--snakefile", ROOT / "Snakefile", "--dry-run", cwd=tmp_path

@@ -3,15 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic, NamedTuple, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+from readback.strategy import Strategy
 
 if TYPE_CHECKING:
     from readback.texts.language import Language
 
 ASR_RATE = 16_000
+SPOKEN_FRAME, END_FRAME = 0, 1  # the main tokens of a block flow model
 
 Floats = NDArray[np.float32]
 Settings = TypeVar("Settings")
@@ -35,6 +38,7 @@ class Prompt:
     seed: int = 0
     reference_audio: str | None = None  # a path, for a system that clones voices
     reference_text: str | None = None
+    strategy: Strategy | None = None  # for a block flow model
 
 
 @dataclass(frozen=True)
@@ -43,6 +47,7 @@ class Speech:
     sample_rate: int
     tokens: list[int] | None = None  # raw main tokens, EOS among them
     fault: str | None = None  # a forced end, cut input, or whatever else the system reports
+    blocks: list[dict[str, Any]] | None = None  # each solve, as the fields of `tcdbi.Block`
 
 
 class Heard(NamedTuple):

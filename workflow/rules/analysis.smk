@@ -15,7 +15,7 @@ rule analyse:
 
 
 # Each round's own rules, from the file that its `analysis` key names.
-for file in sorted({target.round.analysis for target in TARGETS.values()} - {None}):
+for file in sorted(set(RULE_FILES.values()) - {None}):
     ANALYSES[file] = []
 
     include: file

@@ -6,6 +6,7 @@ from pathlib import Path
 from snakemake.settings.types import DeploymentMethod
 
 from readback.config.document import locate
+from readback.config.load import analysis_of
 from readback.errors import InputError, exit_on_input_error
 from readback.shipped import environment_file, shipped
 from readback.worker.runtime import UNDER_CONDA
@@ -21,11 +22,13 @@ if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
     os.environ[UNDER_CONDA] = "1"
 
 with exit_on_input_error():
-    # The rules that users can ask for by name; `round` is the default.
-    TARGETS = {"round": Target(locate(str(config.get("round", "quickstart")), "rounds"), RESULTS)}
-    if "round" not in config:
-        TARGETS |= {name: Target(file, RESULTS) for name, file in shipped("rounds").items()}
-ROUNDS = {target.round.id: target for target in TARGETS.values()}
+    DEFAULT = Target(locate(str(config.get("round", "quickstart")), "rounds"), RESULTS)
+    # A round is read only when it is asked for, since some name files that users must bring.
+    NAMED = {} if "round" in config else shipped("rounds")
+    ROUNDS = {id: Target(file, RESULTS) for id, file in NAMED.items()} | {DEFAULT.round.id: DEFAULT}
+    RULE_FILES = {id: analysis_of(target.file) for id, target in ROUNDS.items()}
+# The rules that users can ask for by name, and each one's round.
+TARGETS = {"round": DEFAULT.round.id} | {id: id for id in NAMED}
 ANALYSES = {}  # a rule file, and the files that its rules add to a round
 
 
@@ -57,7 +60,7 @@ def environment(wildcards):
 
 
 def analysis_script(wildcards):
-    return ROUNDS[wildcards.round].round.analysis.with_suffix(".py")
+    return RULE_FILES[wildcards.round].with_suffix(".py")
 
 
 def built_folder(wildcards):
@@ -66,6 +69,11 @@ def built_folder(wildcards):
 
 def round_file(wildcards):
     return ROUNDS[wildcards.round].file
+
+
+def calibrations(wildcards):
+    names = ROUNDS[wildcards.round].round.calibrated()
+    return [Work(RESULTS, **wildcards).calibration(name) for name in names]
 
 
 def requests_of_each_system(wildcards):
@@ -86,7 +94,7 @@ def analysis(name):
 
 
 def own_analyses(wildcards):
-    names = ANALYSES.get(ROUNDS[wildcards.round].round.analysis, [])
+    names = ANALYSES.get(RULE_FILES[wildcards.round], [])
     return [Work(RESULTS, **wildcards).built.analysis / name for name in names]
 
 

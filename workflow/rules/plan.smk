@@ -1,6 +1,7 @@
 rule plan:
     input:
         rules.freeze.output,
+        calibrations,
     output:
         WORK.built.plan,
     log:

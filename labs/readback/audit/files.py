@@ -28,7 +28,7 @@ def check_layout(
         folder.report,
         *map(folder.table, ("requests", "outputs", "transcripts", "scores")),
     ]
-    summaries = SUMMARIES
+    summaries = SUMMARIES + (("blocks",) if plan.strategies else ())
     if plan.earlier:
         paths += [folder.earlier.manifest, folder.earlier.table("outputs")]
         summaries += ("reproduction",)

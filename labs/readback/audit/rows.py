@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from readback.audit.blocks import block_faults
 from readback.plan.frozen import PlannedOutput
 from readback.plan.plan import Plan
 from readback.speak.join import used_pieces
@@ -67,9 +68,11 @@ def check_requests(plan: Plan, tables: Tables) -> Iterator[str]:
             yield f"tables/requests.parquet: {planned.key}: an attempt is missing or repeated"
         for request in requests[planned.key]:
             eos = plan.end_tokens[request.system]
-            yield from (
-                f"{place(request)}: {fault}" for fault in _stop_faults(request, planned, eos)
+            faults = (
+                *_stop_faults(request, planned, eos),
+                *block_faults(request, plan.strategy_of(planned.key)),
             )
+            yield from (f"{place(request)}: {fault}" for fault in faults)
 
 
 def _are_numbered_in_turn(requests: list[Request], pieces: int) -> bool:

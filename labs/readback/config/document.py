@@ -75,6 +75,8 @@ class Node:
             if fault["type"] == "string_type":
                 message += "; put it in quotes"
             key = f"{fault['loc'][0]}: " if fault["loc"] else ""
+            if fault["type"] == "extra_forbidden":
+                message = f"unknown key {fault['loc'][-1]!r}"
             raise self._at(fault["loc"]).error(key + message) from error
 
     def _at(self, keys: Iterable[str | int]) -> Self:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from readback.config.asrs import ASR_KINDS, AsrSettings
+from readback.config.blocks import Blocks
 from readback.config.document import Node, suggest
 from readback.config.round import Entrant, Round, Route, TextSet
 from readback.config.settings import ModelSettings
@@ -17,6 +18,7 @@ from readback.texts.language import LANGUAGE_NAMES
 _DEFAULTS = {
     "routes": ["whole"],
     "seeds": [1],
+    "development": ["development-sentences", "development-chinese"],
     "asrs": {"en": ["whisper-base", "wav2vec2"], "zh": ["qwen3-asr", "whisper-small"]},
 }
 Named = TypeVar("Named", Route, AsrSettings, Entrant)
@@ -33,7 +35,8 @@ def load_round(file: Path, results: Path) -> Round:
     fields = {"id": file.stem} | {
         key: node.value for key, node in given.items() if key not in _DEFAULTS
     }
-    fields["texts"] = [_text_set(entry) for entry in given["texts"].entries()]
+    for key in ("texts", "development"):
+        fields[key] = [_text_set(entry) for entry in given[key].entries()]
     fields["systems"] = _each_once(given["systems"], lambda entry: _entrant(entry, given))
     fields["asrs"] = _asrs(given["asrs"])
     if "analysis" in given:
@@ -50,6 +53,12 @@ def load_round(file: Path, results: Path) -> Round:
             f"the baseline is not a route of this round; {suggest(round_.baseline, routes)}"
         )
     return round_
+
+
+def analysis_of(file: Path) -> Path | None:
+    """A round's own rules, which are known even while files that it names are missing."""
+    named = _keys(Node.load(file), ()).get("analysis")
+    return named.path() if named else None
 
 
 def _keys(root: Node, extending: tuple[Path, ...]) -> dict[str, Node]:
@@ -88,7 +97,7 @@ def _entrant(entry: Node, given: dict[str, Node]) -> Entrant:
     fields = _fields(entry, "systems")
     routes, seeds = (entry[key] if key in fields else given[key] for key in ("routes", "seeds"))
     system = _of_its_kind(
-        entry, {k: v for k, v in fields.items() if k not in ("routes", "seeds")}, SYSTEM_KINDS
+        entry, {k: v for k, v in fields.items() if k not in Entrant.model_fields}, SYSTEM_KINDS
     )
     own_routes = _each_once(routes, lambda route: route.validate(Route, _fields(route, "routes")))
     for route in own_routes:
@@ -101,7 +110,19 @@ def _entrant(entry: Node, given: dict[str, Node]) -> Entrant:
             raise routes.error(
                 f"{system.name} cannot be capped as {route.name} asks; give it `routes: [whole]`"
             )
-    return seeds.validate(Entrant, {"system": system, "routes": own_routes, "seeds": seeds.value})
+        if route.blocks != Blocks() and not system.block_frames:
+            raise routes.error(
+                f"{system.name} is not a block flow model, as {route.name} needs; "
+                "give it `routes: [whole]`"
+            )
+        if (route.blocks.size or 0) > (system.block_frames or 0):
+            raise routes.error(
+                f"{system.name} solves at most {system.block_frames} frames at a time, "
+                f"and {route.name} asks for {route.blocks.size}"
+            )
+    entrant = {"system": system, "routes": own_routes, "seeds": seeds.value}
+    seeds.validate(Entrant, entrant)  # they may be the round's, and stand on another line
+    return entry.validate(Entrant, entrant | {"first": fields.get("first")})
 
 
 def _asrs(node: Node) -> dict[str, list[AsrSettings]]:
@@ -135,6 +156,8 @@ def _fields(entry: Node, kind: str) -> dict[str, Any]:
     if must_be_known and base not in known:
         raise entry.error(f"{base!r} is not among the named {kind}; {suggest(base, known)}")
     inherited = dict(known.get(base, {}))
+    if "weights" in fields:
+        inherited.pop("threshold", None)  # it was calibrated for the named weights
     if "weights" in inherited:
         inherited["weights"] = CONFIG / inherited["weights"]
     return fields if fields.get("kind") not in (None, inherited.get("kind")) else inherited | fields

@@ -6,10 +6,12 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, model_validator
 
 from readback.config.asrs import Asr
+from readback.config.blocks import Blocks
 from readback.config.settings import ExistingFile, Name, Settings
 from readback.config.systems.base import Cap
 from readback.config.systems.kinds import System
 from readback.score.rules import RulesName
+from readback.strategy import Strategy
 from readback.texts.language import Language
 from readback.texts.segment import SegmentRule
 from readback.texts.text import Role, SpeltLanguage
@@ -42,6 +44,7 @@ class Route(Settings):
     limit: dict[Language, PositiveInt] = Field({})  # in place of the rule's own
     cap: Cap | None = None
     gap_ms: int = Field(150, ge=0, le=10_000)
+    blocks: Blocks = Blocks()  # only a block flow model takes any but this
 
     @model_validator(mode="after")
     def _limit_needs_a_rule(self) -> Self:
@@ -61,6 +64,10 @@ class Entrant(Settings):
     system: System
     routes: tuple[Route, ...]
     seeds: Seeds
+    first: PositiveInt | None = None  # it speaks only so many of the round's texts
+
+    def stated(self, route: Route) -> Strategy | None:
+        return route.blocks.stated(self.system.block_frames or 0, self.system.own_threshold)
 
 
 class Thresholds(Settings):
@@ -75,6 +82,7 @@ class Round(Settings):
     id: Name
     title: str = ""
     texts: tuple[TextSet, ...]
+    development: tuple[TextSet, ...] = ()  # to calibrate on
     languages: Annotated[tuple[SpeltLanguage, ...], *_LISTED] = ("en", "zh")  # others are left out
     systems: tuple[Entrant, ...]
     asrs: dict[Language, tuple[Asr, ...]]
@@ -88,6 +96,10 @@ class Round(Settings):
 
     def entrant(self, name: str) -> Entrant:
         return next(each for each in self.systems if each.system.name == name)
+
+    def calibrated(self) -> list[str]:
+        """The systems that must read the development texts before the round is planned."""
+        return [each.system.name for each in self.systems if not all(map(each.stated, each.routes))]
 
     def baseline_of(self, entrant: Entrant) -> str:
         routes = [route.name for route in entrant.routes]

@@ -62,6 +62,7 @@ def _plain_name(name: str) -> str:
 
 
 Name = Annotated[str, Field(max_length=64), AfterValidator(_plain_name)]
+BesideTheFile = Annotated[Path, AfterValidator(_beside_the_file)]
 ExistingFile = Annotated[Path, AfterValidator(_existing_file)]
 ExistingFolder = Annotated[Path, AfterValidator(_existing_folder)]
 HubModel = Annotated[str, path_or_name(r"\w[\w.-]*/\w[\w.-]*", "openai/whisper-base")]

@@ -5,16 +5,16 @@ sub-talker picks the rest. Attention is hard and monotonic: the model reads the 
 a pointer, and the pointer moves on whenever the code changes.
 """
 
-import json
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 import safetensors.torch
 from torch import Tensor, nn
 
-from readback.files import write_atomically
-from readback.models.codec import Codec
+from readback.models.codebook import Codebook
+from readback.models.layers import ConvStack
+from readback.models.weights import read_shape, save_weights
 
 FRAMES_PER_STEP = 7  # 12.3 steps a second, close to Qwen3-TTS's 12.5
 REPEAT, CHANGE, END = range(3)  # what a frame does; only the main talker may END
@@ -30,18 +30,6 @@ class TalkerShape:
     sub_width: int = 128
     query_width: int = 48
     dilations: tuple[int, ...] = (1, 1, 2, 2, 4, 1)
-
-
-class TextBlock(nn.Module):
-    def __init__(self, width: int, dilation: int) -> None:
-        super().__init__()
-        self.mix = nn.Conv1d(width, width, 7, padding=3 * dilation, dilation=dilation, groups=width)
-        self.feed = nn.Sequential(
-            nn.LayerNorm(width), nn.Linear(width, 3 * width), nn.GELU(), nn.Linear(3 * width, width)
-        )
-
-    def forward(self, text: Tensor) -> Tensor:
-        return text + self.feed(self.mix(text.mT).mT)
 
 
 class Head(nn.Module):
@@ -67,9 +55,9 @@ class Talker(nn.Module):
         super().__init__()
         self.shape = shape
         width = shape.width
-        self.codec = Codec(shape.codes, shape.components)
+        self.codec = Codebook(shape.codes, shape.components)
         self.phonemes = nn.Embedding(_PHONEME_IDS, width)
-        self.blocks = nn.ModuleList(TextBlock(width, dilation) for dilation in shape.dilations)
+        self.blocks = ConvStack(width, shape.dilations)
         self.norm = nn.LayerNorm(width)
         self.window = nn.Conv1d(width, width, 2, padding=1)
         self.run = nn.Embedding(_LONGEST_RUN + 1, width)
@@ -92,10 +80,7 @@ class Talker(nn.Module):
 
     def read(self, ids: Tensor, present: Tensor) -> Tensor:
         """[batch, ids] to [batch, ids, width]; `present` is false on padding."""
-        text = self.phonemes(ids)
-        for block in self.blocks:
-            text = block(text * present[..., None])
-        return self.norm(text) * present[..., None]
+        return self.norm(self.blocks(self.phonemes(ids), present)) * present[..., None]
 
     def windows(self, text: Tensor) -> Tensor:
         """[batch, ids + 1, width]: row n shows the nth id begun and the one after it."""
@@ -114,14 +99,10 @@ class Talker(nn.Module):
         return self.main(cues + self.history(last_points.flatten(-2)), state)[0]
 
     def save(self, path: Path) -> None:
-        halves = {name: tensor.half().contiguous() for name, tensor in self.state_dict().items()}
-        write_atomically(
-            path, safetensors.torch.save(halves, {"shape": json.dumps(asdict(self.shape))})
-        )
+        save_weights(path, self.state_dict(), self.shape)
 
     @classmethod
     def load(cls, path: Path) -> Self:
-        with safetensors.safe_open(path, "pt") as file:
-            talker = cls(TalkerShape(**json.loads(file.metadata()["shape"])))
+        talker = cls(TalkerShape(**read_shape(path)))
         talker.load_state_dict(safetensors.torch.load_file(path))
         return talker.eval()

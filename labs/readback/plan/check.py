@@ -11,7 +11,7 @@ from readback.plan.plan import Plan
 from readback.store.folder import RoundFolder
 from readback.store.manifest import Manifest, hash_files, round_digest
 from readback.texts.freeze import freeze
-from readback.texts.language import LANGUAGE_NAMES
+from readback.texts.language import LANGUAGE_NAMES, Language
 from readback.texts.text import Text
 from readback.worker.runtime import missing_for
 
@@ -44,6 +44,7 @@ def _narrowed(round_: Round, listed: list[Text]) -> FrozenRound:
     examples = {text.language: text for text in reversed(texts)}
     for text in examples.values():
         _check_language(round_, text)
+    development = _development(round_, set(examples))
     needed = {
         "systems": tuple(_for_texts(entrant, texts) for entrant in round_.systems),
         "asrs": {language: asrs for language, asrs in round_.asrs.items() if language in examples},
@@ -51,8 +52,17 @@ def _narrowed(round_: Round, listed: list[Text]) -> FrozenRound:
     return FrozenRound(
         round=round_.model_copy(update=needed),
         texts=tuple(texts),
-        references=_references(round_, texts),
+        development=tuple(development),
+        references=_references(round_, texts + development),
     )
+
+
+def _development(round_: Round, languages: set[Language]) -> list[Text]:
+    if not round_.calibrated():
+        return []
+    if texts := [text for text in freeze(round_.development) if text.language in languages]:
+        return texts
+    raise ValueError("no `development` text to calibrate on is in the language of its texts")
 
 
 def _check_language(round_: Round, text: Text) -> None:

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from readback.config.asrs import AsrSettings
+from readback.config.blocks import Blocks
 from readback.config.round import Entrant, Round, Route
 from readback.config.settings import ModelSettings
 from readback.files import digest
@@ -41,15 +42,23 @@ class PlannedOutput(NamedTuple):
 class FrozenRound(Record):
     round: Round
     texts: tuple[Text, ...]
+    development: tuple[Text, ...] = ()  # those that it calibrates on, if it does
     references: dict[str, str]  # each voice to clone, and its hash
     earlier: Earlier | None = None
 
     def outputs(self) -> Iterator[PlannedOutput]:
         for entrant in self.round.systems:
             for route in entrant.routes:
-                for text in self.texts:
+                for text in self.texts[: entrant.first]:
                     for seed in entrant.seeds:
                         yield PlannedOutput(text, entrant, route, seed)
+
+    def calibrating(self, name: str, threshold: float) -> "FrozenRound":
+        """The round in which one system reads the development texts at one threshold."""
+        route = Route(name="trial", blocks=Blocks(strategy="tcdbi", threshold=threshold))
+        entrant = Entrant(system=self.round.entrant(name).system, routes=(route,), seeds=(1,))
+        round_ = self.round.model_copy(update={"systems": (entrant,), "asrs": {}})
+        return FrozenRound(round=round_, texts=self.development, references=self.references)
 
     def asrs(self) -> dict[str, AsrSettings]:
         return {asr.name: asr for listed in self.round.asrs.values() for asr in listed}

@@ -1,21 +1,25 @@
 """The plan: a frozen round, and exactly which models and code will run it."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Self
 
-from pydantic import ValidationError, model_validator
+from pydantic import Field, ValidationError, model_validator
 
 from readback.errors import InputError, explain
 from readback.plan.code import snapshot_files
 from readback.plan.frozen import FrozenRound
 from readback.plan.identity import Identity, identify
 from readback.store.manifest import hash_files
+from readback.store.records import OutputKey
+from readback.strategy import Strategy
 
 
 class Plan(FrozenRound):
     system_identities: dict[str, Identity]
     asr_identities: dict[str, Identity]
     end_tokens: dict[str, int | None]  # each system's EOS
+    strategies: dict[str, dict[str, Strategy]] = Field({})  # of each block flow model's routes
     code: dict[str, str]  # each file of the snapshot, and its hash
     inputs: str  # the stamp
     run: str  # a random name, which a resumed run keeps
@@ -26,10 +30,22 @@ class Plan(FrozenRound):
         knows_systems = systems == set(self.system_identities) == set(self.end_tokens)
         if not knows_systems or set(self.asrs()) != set(self.asr_identities):
             raise ValueError("its identities and end tokens are not those of its models")
+        blockwise = {
+            each.system.name: {route.name for route in each.routes}
+            for each in self.round.systems
+            if each.system.block_frames
+        }
+        if blockwise != {name: set(routes) for name, routes in self.strategies.items()}:
+            raise ValueError("its strategies are not those of its block flow models' routes")
         return self
 
     @classmethod
-    def make(cls, frozen: FrozenRound, run: str) -> Self:
+    def make(
+        cls,
+        frozen: FrozenRound,
+        run: str,
+        calibrated: Mapping[str, Mapping[str, Strategy]] | None = None,
+    ) -> Self:
         """Downloads what is missing, and loads nothing."""
         for model in frozen.models():
             try:
@@ -43,10 +59,22 @@ class Plan(FrozenRound):
             },
             asr_identities={name: identify(asr) for name, asr in frozen.asrs().items()},
             end_tokens={each.system.name: each.system.end_token() for each in frozen.round.systems},
+            strategies={
+                each.system.name: {
+                    route.name: each.stated(route)
+                    or (calibrated or {})[each.system.name][route.name]
+                    for route in each.routes
+                }
+                for each in frozen.round.systems
+                if each.system.block_frames
+            },
             code=hash_files(snapshot_files(frozen.round)),
             inputs=frozen.stamp(),
             run=run,
         )
+
+    def strategy_of(self, output: OutputKey) -> Strategy | None:
+        return self.strategies.get(output.system, {}).get(output.route)
 
     @classmethod
     def load(cls, path: Path) -> Self:

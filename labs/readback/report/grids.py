@@ -106,11 +106,34 @@ def without_eos_grid(requests: Summary) -> Grid:
     )
 
 
+def blocks_grid(blocks: Summary) -> Grid:
+    figures: dict[str, Column] = {
+        **_plain("size", "threshold", "solves"),
+        "cuts": lambda row: {None: None, False: "not exercised", True: row["cuts"]}[
+            row["exercised"]
+        ],
+        "frames kept": itemgetter("kept"),
+        "discarded": itemgetter("discarded"),
+        "lowest confidence": lambda row: f"{row['lowest_confidence']:.3f}",
+    }
+    return grid(blocks, (*_ARM, "strategy"), figures)
+
+
+def unexercised(blocks: Summary) -> list[str]:
+    return [
+        "Not exercised: {route} never cut a block of {system} ({language}), so it equals fixed "
+        "blocks. The lowest confidence was {lowest_confidence:.3f}.".format_map(row)
+        for row in blocks
+        if row["exercised"] is False
+    ]
+
+
 def cost_grids(costs: Summary) -> dict[str, Grid]:
     """One for each hardware and timing mode, whose seconds do not compare."""
     figures = {
         **_plain("requests", "reused"),
         "steps / allowed": _out_of("steps", "allowed_steps"),
+        **(_plain("discarded") if costs and "discarded" in costs[0] else {}),
         "generation s": _seconds("generate_seconds"),
         "audio s": _seconds("audio_seconds"),
         "first piece s": _seconds("first_piece_seconds"),

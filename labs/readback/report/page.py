@@ -19,7 +19,8 @@ from readback.texts.language import LANGUAGE_NAMES, Language, script_language
 def render(plan: Plan, folder: RoundFolder) -> str:
     summary, rules = cache(partial(read_summary, folder)), plan.round.rules[0]
 
-    tables = Tables.read(folder)
+    tables, blocks = Tables.read(folder), summary("blocks") if plan.strategies else []
+    outputs = _outputs_by_text(plan, tables)
 
     def under_first_rules(name: str) -> Summary:
         return [row for row in summary(name) if row["rules"] == rules]
@@ -34,7 +35,8 @@ def render(plan: Plan, folder: RoundFolder) -> str:
     return environment.get_template("report.html").render(
         plan=plan,
         round=plan.round,
-        cautions=_cautions(plan),
+        cautions=_cautions(plan) + grids.unexercised(blocks),
+        blocks=grids.blocks_grid(blocks),
         headline=grids.headline(summary("outcomes"), summary("errors"), summary("costs")),
         outcomes=grids.outcomes_grid(summary("outcomes")),
         errors=grids.errors_grid(summary("errors")),
@@ -44,8 +46,11 @@ def render(plan: Plan, folder: RoundFolder) -> str:
         without_eos=grids.without_eos_grid(summary("without_eos")),
         costs=grids.cost_grids(summary("costs")),
         reproduction=summary("reproduction") if plan.earlier else None,
-        texts=sorted(plan.texts, key=lambda text: text.id not in plan.round.showcases),
-        outputs=_outputs_by_text(plan, tables),
+        texts=sorted(
+            (text for text in plan.texts if text.id in outputs),
+            key=lambda text: text.id not in plan.round.showcases,
+        ),
+        outputs=outputs,
         models=_models(plan, tables),
         analyses=[
             name for name, path in folder.contents().items() if path.is_relative_to(folder.analysis)

@@ -3,7 +3,7 @@
 from tabulate import tabulate
 
 from readback.plan.plan import Plan
-from readback.report.grids import Grid, headline, regression_grid
+from readback.report.grids import Grid, blocks_grid, headline, regression_grid, unexercised
 from readback.store.folder import RoundFolder
 from readback.store.summary_files import read_summary
 
@@ -15,15 +15,14 @@ def summary(folder: RoundFolder) -> str:
     regression = regression_grid(
         [row for row in read_summary(folder, "regression") if row["rules"] == rules]
     )
-    captions = (
-        f"{plan.round.id}: error rates under `{rules}`, and seconds of generation",
-        "Regression texts, as S/D/I",
-    )
-    parts = [
-        f"{caption}\n\n{_laid_out(each)}"
-        for caption, each in zip(captions, (answer, regression), strict=True)
-        if each.rows
-    ]
+    blocks = read_summary(folder, "blocks") if plan.strategies else []
+    grids = {
+        f"{plan.round.id}: error rates under `{rules}`, and seconds of generation": answer,
+        "Blocks": blocks_grid(blocks),
+        "Regression texts, as S/D/I": regression,
+    }
+    parts = [f"{caption}\n\n{_laid_out(each)}" for caption, each in grids.items() if each.rows]
+    parts += unexercised(blocks)
     if abnormal := [row for row in read_summary(folder, "without_eos") if row["reason"]]:
         first = "{system} on {text_id}: {reason}".format_map(abnormal[0])
         parts.append(f"Abnormal requests: {len(abnormal)}. The first is {first}")

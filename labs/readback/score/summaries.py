@@ -5,6 +5,7 @@ import pyarrow as pa
 
 from readback.plan.frozen import Earlier
 from readback.plan.plan import Plan
+from readback.score.blocks import block_rows, block_summary
 from readback.score.rules import RULES
 from readback.store.records import Output, OutputKey, Request, Score
 from readback.store.summary_files import to_arrow_table
@@ -60,6 +61,11 @@ def summarise(plan: Plan, tables: Tables) -> dict[str, pa.Table]:
         ],
         "costs": _costs(_main(requests), _main(outputs)),
     }
+    if plan.strategies:
+        blocks = _main(outputs)[["language", *_KEY]].merge(block_rows(tables.requests))
+        summaries["blocks"] = block_summary(plan, blocks)
+        discarded = summaries["blocks"][[*_ARM, "discarded"]].astype({"discarded": "Int64"})
+        summaries["costs"] = summaries["costs"].merge(discarded, "left")
     if plan.earlier:
         summaries["reproduction"] = _reproduction(
             plan.earlier, outputs, _frame(tables.earlier_outputs, Output)

@@ -4,6 +4,7 @@ import pkgutil
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import asdict, replace
 from typing import Any, NamedTuple
 
 from readback.adapter import Prompt
@@ -16,6 +17,7 @@ from readback.speak.caller import Caller
 from readback.speak.request import Terms, has_failed, record
 from readback.store.content import Store
 from readback.store.records import Answer, OutputKey, Request
+from readback.strategy import Strategy
 from readback.texts.segment import segment
 from readback.worker.runtime import runtime_of
 
@@ -42,7 +44,12 @@ def generate(plan: Plan, name: str, store: Store, threads: int) -> list[Request]
     wanted = list(_wanted(plan, name, terms))
     distinct = {each.key: each for each in wanted}
     answers = {key: answer for key in distinct if (answer := store.recall(key, Answer))}
-    new = [each for key, each in distinct.items() if key not in answers]
+    # A text's routes run side by side, so that a machine that slows down slows them all alike.
+    order = {text.id: position for position, text in enumerate(plan.texts)}
+    new = sorted(
+        (each for key, each in distinct.items() if key not in answers),
+        key=lambda each: order[each.output.text_id],
+    )
     if new:
         confirm(system, identity)
 
@@ -68,21 +75,23 @@ def _wanted(plan: Plan, name: str, terms: Terms) -> Iterator[_Wanted]:
     common = digest([plan.system_identities[name].key(), terms, run])
     for output in (each for each in plan.outputs() if each.entrant.system.name == name):
         for piece, words in enumerate(pieces_of(output)):
-            prompt = _prompt(output, words)
+            prompt = _prompt(output, words, plan.strategy_of(output.key))
             voice = prompt.reference_audio and plan.references[prompt.reference_audio]
             # Recordings of equal texts are still different recordings.
             own_id = output.text.id if system.reuse == "never" else None
-            key = digest([common, vars(prompt) | {"reference_audio": voice}, own_id])
+            key = digest([common, asdict(prompt) | {"reference_audio": voice}, own_id])
             yield _Wanted(output.key, piece, prompt, key)
 
 
-def _prompt(output: PlannedOutput, words: str) -> Prompt:
+def _prompt(output: PlannedOutput, words: str, strategy: Strategy | None) -> Prompt:
     text, system = output.text, output.entrant.system
     seed = request_seed(output.seed, words) if system.samples else 0
+    prompt = Prompt(words, text.language, output.cap, seed, strategy=strategy)
     if not (system.takes_references and text.reference_audio):
-        return Prompt(words, text.language, output.cap, seed)
-    voice = str(text.reference_audio)
-    return Prompt(words, text.language, output.cap, seed, voice, text.reference_text)
+        return prompt
+    return replace(
+        prompt, reference_audio=str(text.reference_audio), reference_text=text.reference_text
+    )
 
 
 def _requests(

@@ -1,6 +1,7 @@
 """Requests to a model in a worker, where a crash or a hang costs one request."""
 
 import time
+from dataclasses import asdict
 
 from readback.adapter import Prompt, Speech
 from readback.config.systems.base import SystemSettings
@@ -45,6 +46,6 @@ class LocalCaller(Caller[SystemSettings]):
 
     def _ask(self, worker: Worker, prompt: Prompt) -> Attempt:
         seconds = self.system.timeout_seconds * max(1, len(prompt.text) / _CHARACTERS_PER_TIMEOUT)
-        reply, samples = worker.ask({"prompt": vars(prompt)}, seconds)
+        reply, samples = worker.ask({"prompt": asdict(prompt)}, seconds)
         speech = self._at_one_rate(Speech(samples, **reply["speech"]), prompt.language)
         return Attempt(speech, reply["seconds"], reply["peak_memory_mb"])

@@ -3,6 +3,7 @@
 import os
 import pkgutil
 import sys
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,10 +12,10 @@ from numpy.typing import NDArray
 from readback.adapter import Prompt, Setup, Speaker, Speech
 
 if TYPE_CHECKING:
-    from readback.config.systems.python import PythonSettings
+    from readback.config.systems.python import OwnClassSettings, PythonSettings
 
 
-class _Checked:
+class Checked:
     """Takes arrays, tensors and lists as models really return them."""
 
     def __init__(self, speaker: Speaker) -> None:
@@ -34,11 +35,12 @@ class _Checked:
             if speech.tokens is None
             else _array(speech.tokens).astype(np.int64).ravel().tolist()
         )
-        return Speech(
-            samples.astype(np.float32),
-            int(speech.sample_rate),
-            tokens,
-            speech.fault and str(speech.fault),
+        return replace(
+            speech,
+            samples=samples.astype(np.float32),
+            sample_rate=int(speech.sample_rate),
+            tokens=tokens,
+            fault=speech.fault and str(speech.fault),
         )
 
 
@@ -49,7 +51,11 @@ def _array(values: Any) -> NDArray[Any]:
     return np.asarray(values)
 
 
+def own_object(settings: "OwnClassSettings") -> Any:
+    os.chdir(settings.folder)  # so that paths among its options are from the round file
+    sys.path.insert(0, str(settings.folder))
+    return pkgutil.resolve_name(settings.model)(**settings.options)
+
+
 def load(setup: Setup["PythonSettings"]) -> Speaker:
-    os.chdir(setup.settings.folder)  # so that paths among its options are from the round file
-    sys.path.insert(0, str(setup.settings.folder))
-    return _Checked(pkgutil.resolve_name(setup.settings.model)(**setup.settings.options))
+    return Checked(own_object(setup.settings))

@@ -9,7 +9,7 @@ from readback.audio import Audio
 from readback.speak.caller import ERROR, Attempt
 from readback.speak.stops import stop_of
 from readback.store.content import Store
-from readback.store.records import Stop, Take
+from readback.store.records import BlockLog, Stop, Take
 
 
 class Terms(NamedTuple):
@@ -52,6 +52,7 @@ def record(attempt: Attempt, prompt: Prompt, terms: Terms, store: Store) -> Take
         steps=None if tokens is None else len(tokens),
         cap=cap,
         tokens=tokens,
+        blocks=[BlockLog(**block) for block in speech.blocks] if speech.blocks else None,
         request_seed=prompt.seed if terms.samples else None,
         peak=float(np.abs(samples).max(initial=0)),
         clipped=int((np.abs(samples) > 1).sum()),

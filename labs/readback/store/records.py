@@ -55,6 +55,20 @@ def wav_path(sha256: str) -> str:
     return f"audio/{sha256[:24]}.wav"
 
 
+class BlockLog(Record):
+    """One solve of a block flow model."""
+
+    confidences: list[float]  # of each frame
+    end: int | None = Field(ge=0)  # the first end frame, whether it was kept or not
+    kept: int
+    discarded: int
+    cut: bool  # whether it kept fewer than its end and the cap allowed
+
+    def spoken(self) -> list[float]:
+        """The confidences up to and with its end frame."""
+        return self.confidences if self.end is None else self.confidences[: self.end + 1]
+
+
 class Take(Sound):
     """What one call gave."""
 
@@ -65,6 +79,7 @@ class Take(Sound):
     steps: int | None
     cap: int | None
     tokens: list[int] | None
+    blocks: list[BlockLog] | None = None
     request_seed: int | None
     peak: float  # before clipping to full scale
     clipped: int

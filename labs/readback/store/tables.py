@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from readback.errors import InputError, explain
 from readback.files import replacing
 from readback.store.folder import RoundFolder
-from readback.store.records import Output, OutputKey, Request, Row, Score, Transcript
+from readback.store.records import Output, OutputKey, Record, Request, Row, Score, Transcript
 
 AnyRow = TypeVar("AnyRow", bound=Row)
 
@@ -23,7 +23,6 @@ _ARROW_TYPES = {
     int: pa.int64(),
     float: pa.float64(),
     bool: pa.bool_(),
-    list[int]: pa.list_(pa.int64()),
 }
 
 
@@ -49,10 +48,7 @@ class Tables:
 
 def to_arrow(rows: Sequence[AnyRow], kind: type[AnyRow]) -> pa.Table:
     """Column types come from the record, so that a column of nulls keeps its type."""
-    schema = pa.schema(
-        {name: _arrow_type(field.annotation) for name, field in kind.model_fields.items()}
-    )
-    return pa.Table.from_pylist([vars(row) for row in rows], schema)
+    return pa.Table.from_pylist([row.model_dump() for row in rows], pa.schema(_arrow_type(kind)))
 
 
 def write_rows(path: Path, rows: Sequence[AnyRow], kind: type[AnyRow]) -> None:
@@ -89,4 +85,11 @@ def by_output(rows: Iterable[AnyRow]) -> defaultdict[OutputKey, list[AnyRow]]:
 def _arrow_type(annotation: Any) -> pa.DataType:
     if get_origin(annotation) is UnionType:
         (annotation,) = set(get_args(annotation)) - {NoneType}
-    return pa.string() if get_origin(annotation) is Literal else _ARROW_TYPES[annotation]
+    if get_origin(annotation) is list:
+        return pa.list_(_arrow_type(*get_args(annotation)))
+    if get_origin(annotation) is Literal:
+        return pa.string()
+    if issubclass(annotation, Record):
+        fields = annotation.model_fields
+        return pa.struct({name: _arrow_type(field.annotation) for name, field in fields.items()})
+    return _ARROW_TYPES[annotation]

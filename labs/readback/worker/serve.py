@@ -18,6 +18,7 @@ import numpy as np
 
 from readback.adapter import Floats, Prompt, Setup
 from readback.machine import peak_memory_mb
+from readback.strategy import Strategy
 
 Message = tuple[dict[str, Any], Floats]
 
@@ -52,8 +53,9 @@ def _serve(connection: Connection) -> None:
                 model, device = _load(**fields), fields["settings"]["device"]
                 send(connection, {})
             elif "prompt" in fields:
+                prompt = _prompt(**fields["prompt"])
                 started = time.perf_counter()
-                speech = model.speak(Prompt(**fields["prompt"]))
+                speech = model.speak(prompt)
                 seconds = time.perf_counter() - started
                 reply = {key: value for key, value in vars(speech).items() if key != "samples"}
                 measured = {"seconds": seconds, "peak_memory_mb": peak_memory_mb(str(device))}
@@ -66,6 +68,10 @@ def _serve(connection: Connection) -> None:
             place = f"{Path(frame.filename).name}:{frame.lineno}"
             send(connection, {"error": f"{type(error).__name__} at {place}: {error}"})
             return
+
+
+def _prompt(strategy: dict[str, Any] | None, **fields: Any) -> Prompt:
+    return Prompt(**fields, strategy=Strategy(**strategy) if strategy else None)
 
 
 def _load(

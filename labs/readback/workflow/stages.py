@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
 from readback.errors import InputError, exit_on_input_error
 from readback.files import write_atomically
 from readback.plan.check import freeze_round
@@ -21,7 +23,10 @@ from readback.store.content import Store
 from readback.store.folder import RoundFolder
 from readback.store.records import Joined, Output, Request, Score, Transcript
 from readback.store.tables import Tables, read_rows, write_rows
+from readback.strategy import Strategy
 from readback.workflow.work import Work
+
+_STRATEGIES = TypeAdapter(dict[str, Strategy])  # by route
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,14 @@ class Job:
     @property
     def store(self) -> Store:
         return Store.of(self.work.results)
+
+    def frozen(self) -> FrozenRound:
+        return FrozenRound.model_validate_json(self.work.frozen.read_bytes())
+
+    def run_name(self) -> str:
+        if not self.work.run_name.exists():
+            write_atomically(self.work.run_name, uuid.uuid4().hex.encode())
+        return self.work.run_name.read_text()
 
     def planned(self) -> Plan:
         return Plan.load(self.work.built.plan)
@@ -50,11 +63,20 @@ def freeze(job: Job) -> None:
     write_atomically(job.work.frozen, frozen.model_dump_json().encode())
 
 
+def calibrate(job: Job) -> None:
+    from readback.speak.calibration import calibrate
+
+    strategies = calibrate(job.frozen(), job.subject, job.run_name(), job.store, job.threads)
+    write_atomically(job.work.calibration(job.subject), _STRATEGIES.dump_json(strategies))
+
+
 def plan(job: Job) -> None:
-    if not job.work.run_name.exists():
-        write_atomically(job.work.run_name, uuid.uuid4().hex.encode())
-    frozen = FrozenRound.model_validate_json(job.work.frozen.read_bytes())
-    made = Plan.make(frozen, job.work.run_name.read_text())
+    frozen = job.frozen()
+    calibrated = {
+        name: _STRATEGIES.validate_json(job.work.calibration(name).read_bytes())
+        for name in frozen.round.calibrated()
+    }
+    made = Plan.make(frozen, job.run_name(), calibrated)
     write_atomically(job.work.built.plan, made.model_dump_json(indent=1).encode() + b"\n")
     say(f"plan {made.round.id}: {len(made.texts)} texts, {sum(1 for _ in made.outputs())} outputs")
 
@@ -165,7 +187,19 @@ def finish(job: Job) -> None:
 
 _STAGES = {
     each.__name__: each
-    for each in (freeze, plan, generate, join, transcribe, score, tables, report, seal, finish)
+    for each in (
+        freeze,
+        calibrate,
+        plan,
+        generate,
+        join,
+        transcribe,
+        score,
+        tables,
+        report,
+        seal,
+        finish,
+    )
 }
 
 

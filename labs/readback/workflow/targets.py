@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 
 from readback.config.load import load_round
+from readback.config.round import Round
 from readback.errors import InputError
 from readback.plan.check import freeze_round
 from readback.plan.frozen import FrozenRound
@@ -15,7 +16,10 @@ from readback.workflow.work import WORK_FOLDER, Work
 class Target:
     def __init__(self, file: Path, results: Path) -> None:
         self.file, self.results = file, results
-        self.round = load_round(file, results)
+
+    @cached_property
+    def round(self) -> Round:
+        return load_round(self.file, self.results)
 
     @cached_property
     def frozen(self) -> FrozenRound:

@@ -50,6 +50,9 @@ class Work:
         """Stands for the sealed folder, which Snakemake would delete if it were an output."""
         return self.root / "sealed"
 
+    def calibration(self, system: str) -> Path:
+        return self.root / "calibrations" / f"{system}.json"
+
     def requests(self, system: str) -> Path:
         return self.root / "requests" / f"{system}.parquet"
 

@@ -46,6 +46,15 @@ class SystemSettings(ModelSettings):
         return None
 
     @property
+    def block_frames(self) -> int | None:
+        """The size of its blocks; None if it is not a block flow model."""
+        return None
+
+    @property
+    def own_threshold(self) -> float | None:
+        return None
+
+    @property
     def samples(self) -> bool:
         """Whether a seed changes what it says."""
         return True

@@ -6,6 +6,8 @@ from pydantic import Field
 
 from readback.config.settings import by_kind
 from readback.config.systems.base import SystemSettings
+from readback.config.systems.blockflow import BlockFlowSettings
+from readback.config.systems.flow import FlowSettings
 from readback.config.systems.kokoro import KokoroSettings
 from readback.config.systems.openai import OpenAISettings
 from readback.config.systems.piper import PiperSettings
@@ -17,12 +19,14 @@ from readback.config.systems.talker import CodecSettings, TalkerSettings
 _AnySystem = (
     TalkerSettings
     | CodecSettings
+    | BlockFlowSettings
     | PiperSettings
     | KokoroSettings
     | QwenTtsSettings
     | OpenAISettings
     | RecordingsSettings
     | PythonSettings
+    | FlowSettings
 )
 System = Annotated[_AnySystem, Field(discriminator="kind")]
 SYSTEM_KINDS: dict[str, type[SystemSettings]] = by_kind(_AnySystem)

@@ -10,15 +10,36 @@ from readback.config.systems.base import Cap, NaturalStop, UnhashedSettings
 from readback.texts.language import Language
 
 
-class PythonSettings(UnhashedSettings):
-    kind: Literal["python"] = "python"
+class OwnClassSettings(UnhashedSettings):
     model: str = Field(pattern=r"^[\w.]+:\w+$")  # module:Class
     folder: ExistingFolder = Field(Path(), validate_default=True)  # where it runs and is imported
     options: dict[str, JsonValue] = Field({})
     languages: tuple[Language, ...] = ("en",)
+    clones: bool = False
+
+    @property
+    def takes_references(self) -> bool:
+        return self.clones
+
+    def knows(self, language: Language) -> bool:
+        return language in self.languages
+
+    def files(self) -> dict[str, list[Path]]:
+        """The class's own module, so that editing it needs no new revision."""
+        module = self.folder.joinpath(*self.model.partition(":")[0].split("."))
+        return {
+            "module": [
+                file
+                for file in (module.with_suffix(".py"), module / "__init__.py")
+                if file.exists()
+            ]
+        }
+
+
+class PythonSettings(OwnClassSettings):
+    kind: Literal["python"] = "python"
     eos_token: int | None = None
     cap: Cap | None = None
-    clones: bool = False
 
     adapter: ClassVar = "readback.speak.python"
     libraries: ClassVar = ("numpy",)
@@ -38,23 +59,5 @@ class PythonSettings(UnhashedSettings):
     def own_cap(self) -> int | None:
         return self.cap
 
-    @property
-    def takes_references(self) -> bool:
-        return self.clones
-
-    def knows(self, language: Language) -> bool:
-        return language in self.languages
-
     def end_token(self) -> int | None:
         return self.eos_token
-
-    def files(self) -> dict[str, list[Path]]:
-        """The class's own module, so that editing it needs no new revision."""
-        module = self.folder.joinpath(*self.model.partition(":")[0].split("."))
-        return {
-            "module": [
-                file
-                for file in (module.with_suffix(".py"), module / "__init__.py")
-                if file.exists()
-            ]
-        }

@@ -67,28 +67,7 @@ class RecordingsSettings(SystemSettings):
         return {"recordings": recordings, "sidecars": list(filter(Path.exists, sidecars))}
 
     def for_texts(self, texts: Sequence[Text]) -> Self:
-        candidates = defaultdict(list)
-        for inside in {PurePath(text.id).parent for text in texts}:
-            if (
-                not inside.is_absolute()
-                and ".." not in inside.parts
-                and (self.folder / inside).is_dir()
-            ):
-                for file in sorted((self.folder / inside).iterdir()):
-                    if file.suffix.lower() in _AUDIO and file.is_file():
-                        for name in (file.stem, file.name):
-                            candidates[(inside / name).as_posix()].append(
-                                (inside / file.name).as_posix()
-                            )
-        found = {text.id: candidates[text.id] for text in texts if text.id in candidates}
-        if not found:
-            raise ValueError(
-                f"{self.folder} has no recording of any text; name each like {texts[0].id}.wav"
-            )
-        for names in found.values():
-            if len(names) > 1:
-                raise ValueError(f"{self.folder} has both {' and '.join(names)}; keep one")
-        return self.model_copy(update={"found": {id_: names[0] for id_, names in found.items()}})
+        return self.model_copy(update={"found": find_recordings(self.folder, texts)})
 
     def verify(self, files: Mapping[str, Path], languages: set[Language]) -> None:
         for name in self.found.values():
@@ -96,3 +75,23 @@ class RecordingsSettings(SystemSettings):
                 raise ValueError(
                     f"the sidecar of {name} has tokens, so the system needs `eos_token`"
                 )
+
+
+def find_recordings(folder: Path, texts: Sequence[Text]) -> dict[str, str]:
+    """Each text's file within the folder, for the texts that have one."""
+    candidates = defaultdict(list)
+    for inside in {PurePath(text.id).parent for text in texts}:
+        if not inside.is_absolute() and ".." not in inside.parts and (folder / inside).is_dir():
+            for file in sorted((folder / inside).iterdir()):
+                if file.suffix.lower() in _AUDIO and file.is_file():
+                    for name in (file.stem, file.name):
+                        candidates[(inside / name).as_posix()].append(
+                            (inside / file.name).as_posix()
+                        )
+    found = {text.id: candidates[text.id] for text in texts if text.id in candidates}
+    if not found:
+        raise ValueError(f"{folder} has no recording of any text; name each like {texts[0].id}.wav")
+    for names in found.values():
+        if len(names) > 1:
+            raise ValueError(f"{folder} has both {' and '.join(names)}; keep one")
+    return {id_: names[0] for id_, names in found.items()}

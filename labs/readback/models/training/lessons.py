@@ -1,7 +1,7 @@
-"""The teacher's readings of the corpus, as codes and durations."""
+"""The teacher's readings of the corpus, as latents and durations."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import safetensors.torch
@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from readback.files import write_atomically
-from readback.models.codec import Codec
+from readback.models.components import Components
 from readback.models.phonemes import Phonemiser
 from readback.models.teacher import Teacher
 from readback.progress import track
@@ -23,12 +23,16 @@ class Passage:
 
     ids: Tensor
     points: Tensor  # [ids, components]
-    codes: Tensor
     frames: Tensor
+    codes: Tensor = field(default_factory=lambda: torch.zeros(0))  # from a codebook only
+
+    def guide(self) -> Tensor:
+        """Each id's point and log duration: predicting them teaches a text encoder quickly."""
+        return torch.column_stack([self.points, self.frames.log()])
 
 
 def record_lessons(
-    sentences: list[str], voice: Path, codec: Codec, seed: int, work: Path
+    sentences: list[str], voice: Path, codec: Components, seed: int, work: Path
 ) -> list[Passage]:
     """Fit the codec and encode the corpus, keeping each finished part under `work`."""
     codec_file = work / "codec.safetensors"
@@ -43,9 +47,7 @@ def record_lessons(
             if not codec_file.exists():
                 codec.fit(latents, torch.Generator().manual_seed(seed))
                 write_atomically(codec_file, safetensors.torch.save(codec.state_dict()))
-            part["points"] = codec.project(latents)
-            part["codes"] = codec.encode(part["points"])
-            write_atomically(file, safetensors.torch.save(part))
+            write_atomically(file, safetensors.torch.save(part | codec.describe(latents)))
         passages += _passages(safetensors.torch.load_file(file), random.Random(seed + start))
     return passages
 
@@ -64,10 +66,10 @@ def _read_aloud(sentences: list[str], voice: Path, seed: int) -> dict[str, Tenso
 
 def _passages(part: dict[str, Tensor], rng: random.Random) -> list[Passage]:
     """Run neighbouring sentences together, so that a full stop does not teach EOS."""
-    lengths, sizes = part["lengths"].tolist(), []
+    lengths, sizes = part.pop("lengths").tolist(), []
     while lengths:
         taken = rng.choice((1, 1, 2, 3))
         sizes.append(sum(lengths[:taken]))
         del lengths[:taken]
-    columns = (part[name].split(sizes) for name in ("ids", "points", "codes", "frames"))
-    return [Passage(*row) for row in zip(*columns, strict=True)]
+    rows = zip(*(column.split(sizes) for column in part.values()), strict=True)
+    return [Passage(**dict(zip(part, row, strict=True))) for row in rows]

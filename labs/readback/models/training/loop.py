@@ -1,7 +1,7 @@
 """An optimisation loop that resumes exactly where it was stopped."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Set
 from pathlib import Path
 
 import torch
@@ -11,6 +11,7 @@ from readback.files import replacing
 from readback.progress import say, track
 
 _WARM_UP_STEPS = 100
+_DECAY = 0.02
 
 
 def optimise(
@@ -21,34 +22,44 @@ def optimise(
     rate: float,
     checkpoint: Path,
     checkpoint_every: int,
+    matrices: Set[Tensor] = frozenset(),
 ) -> None:
-    """Minimise the sum of `losses_at(step)`, which must depend on the step alone."""
-    optimiser = torch.optim.AdamW(
-        model.parameters(), rate, betas=(0.9, 0.98), weight_decay=0.02, fused=True
-    )
+    """Minimise the sum of `losses_at(step)`, which must depend on the step alone.
+
+    Muon takes the `matrices`, and AdamW the rest.
+    """
+    rest = [each for each in model.parameters() if each not in matrices]
+    optimisers: list[torch.optim.Optimizer] = [
+        torch.optim.AdamW(rest, rate, betas=(0.9, 0.98), weight_decay=_DECAY, fused=True)
+    ]
+    if matrices:
+        in_order = [each for each in model.parameters() if each in matrices]
+        optimisers.append(torch.optim.Muon(in_order, rate, _DECAY, adjust_lr_fn="match_rms_adamw"))
     done = 0
     if checkpoint.exists():
         saved = torch.load(checkpoint, weights_only=True)
         model.load_state_dict(saved["model"])
-        optimiser.load_state_dict(saved["optimiser"])
+        for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
+            optimiser.load_state_dict(state)
         done = saved["done"]
         say(f"resuming after step {done}")
 
     for step in track(range(done, steps), "training"):
         warm_up, decay = (step + 1) / _WARM_UP_STEPS, (1 + math.cos(math.pi * step / steps)) / 2
-        optimiser.param_groups[0]["lr"] = rate * min(warm_up, decay)
         losses = losses_at(step)
-        optimiser.zero_grad()
+        model.zero_grad()
         torch.stack(list(losses.values())).sum().backward()
         nn.utils.clip_grad_norm_(model.parameters(), 1.0)
-        optimiser.step()
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = rate * min(warm_up, decay)
+            optimiser.step()
         done = step + 1
         if done % checkpoint_every == 0 or done == steps:
             with replacing(checkpoint) as scratch:
                 torch.save(
                     {
                         "model": model.state_dict(),
-                        "optimiser": optimiser.state_dict(),
+                        "optimisers": [each.state_dict() for each in optimisers],
                         "done": done,
                     },
                     scratch,

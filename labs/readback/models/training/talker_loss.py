@@ -45,7 +45,7 @@ def talker_losses(talker: Talker, batch: list[Passage]) -> dict[str, Tensor]:
         code_logits = queries.flatten(0, -2)[changed] @ keys.T
         code_loss += functional.cross_entropy(code_logits, code[changed], reduction="sum")
 
-    side = torch.cat([torch.column_stack([each.points, each.frames.log()]) for each in batch])
+    side = torch.cat([each.guide() for each in batch])
     side_loss = functional.mse_loss(talker.side(text[present]), side, reduction="sum")
     return {
         "move": move_loss / len(side),

@@ -1,41 +1,35 @@
-"""One discrete code a frame, over the teacher's latents."""
-
-from typing import Self
+"""The talker's codec: one discrete code a frame, over the teacher's latents."""
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
-LATENT_WIDTH = 192
+from readback.models.components import Components
+
+_K_MEANS_PASSES = 12
 
 
-class Codec(nn.Module):
-    """A k-means codebook in the leading principal components of the teacher's mean."""
+class Codebook(Components):
+    """k-means codes in the leading principal components."""
 
-    centre: Tensor  # [192]
-    basis: Tensor  # [components, 192]
     codebook: Tensor  # [codes, components]
 
     def __init__(self, codes: int, components: int) -> None:
-        super().__init__()
-        self.register_buffer("centre", torch.zeros(LATENT_WIDTH))
-        self.register_buffer("basis", torch.zeros(components, LATENT_WIDTH))
+        super().__init__(components)
         self.register_buffer("codebook", torch.zeros(codes, components))
 
-    def fit(self, latents: Tensor, generator: torch.Generator, passes: int = 12) -> Self:
-        self.centre = latents.mean(0)
-        _, directions = torch.linalg.eigh(latents.T.cov())
-        self.basis = directions.T.flip(0)[: len(self.basis)].contiguous()
+    def fit(self, latents: Tensor, generator: torch.Generator) -> None:
+        super().fit(latents, generator)
         points = self.project(latents)
         self.codebook = points[
             torch.randperm(len(points), generator=generator)[: len(self.codebook)]
         ]
-        for _ in range(passes):
+        for _ in range(_K_MEANS_PASSES):
             members = self._nearest(points, 1).expand_as(points)
             self.codebook.scatter_reduce_(0, members, points, "mean", include_self=False)
-        return self
 
-    def project(self, latents: Tensor) -> Tensor:
-        return (latents - self.centre) @ self.basis.T
+    def describe(self, latents: Tensor) -> dict[str, Tensor]:
+        points = self.project(latents)
+        return {"points": points, "codes": self.encode(points)}
 
     def encode(self, points: Tensor) -> Tensor:
         """One code for each phoneme id's point.
@@ -48,7 +42,7 @@ class Codec(nn.Module):
         return torch.tensor(codes[1:])
 
     def latents(self, codes: Tensor) -> Tensor:
-        return self.codebook[codes] @ self.basis + self.centre
+        return self.restore(self.codebook[codes])
 
     def _nearest(self, points: Tensor, count: int) -> Tensor:
         distances = (torch.cdist(part, self.codebook) for part in points.split(1024))

@@ -1,0 +1,1 @@
+"""Block flow matching: a diffusion transformer that speaks 32 frames at a time."""

@@ -1,0 +1,39 @@
+"""What a block flow model needs of a codec."""
+
+from pathlib import Path
+from typing import Protocol
+
+import soundfile
+import soxr
+from torch import Tensor
+
+from readback.adapter import Floats
+from readback.audio import decode
+from readback.errors import InputError
+
+_LONGEST_SECONDS = 60
+
+
+class Codec(Protocol):
+    sample_rate: int
+
+    def ids(self, text: str) -> Tensor:
+        """The text in the alphabet that goes with this codec."""
+
+    def encode(self, samples: Floats, text: str) -> Tensor:
+        """A recording at `sample_rate`, and what it says, to [frames, latent]."""
+
+    def decode(self, latents: Tensor) -> Floats: ...
+
+
+def encode_file(codec: Codec, file: Path, text: str = "") -> Tensor:
+    try:
+        samples, rate = decode(file.read_bytes())
+    except (soundfile.SoundFileError, ValueError) as error:
+        raise InputError(f"{file}: cannot be read as audio") from error
+    if not 0 < len(samples) <= _LONGEST_SECONDS * rate:
+        raise InputError(
+            f"{file}: lasts {len(samples) / rate:.1f} s, "
+            f"and must hold speech of at most {_LONGEST_SECONDS} s"
+        )
+    return codec.encode(soxr.resample(samples, rate, codec.sample_rate), text)

@@ -1,0 +1,56 @@
+"""The adapter for Readback's own block flow model."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import torch
+from torch import Tensor
+
+from readback.adapter import Floats, Prompt, Setup, Speaker
+from readback.models.blockflow.checkpoint import load_flow
+from readback.models.blockflow.frames import is_end, latents_of, spoken_frames
+from readback.models.blockflow.network import Script
+from readback.models.codecs.base import Codec, encode_file
+from readback.models.codecs.piper import PiperCodec
+from readback.models.codecs.voxcpm import VoxCpmCodec
+from readback.models.tcdbi import Velocity
+from readback.speak.flow import FlowSpeaker
+
+if TYPE_CHECKING:
+    from readback.config.systems.blockflow import BlockFlowSettings
+
+_WIDEST_ON_ONE_THREAD = 256  # narrower steps are too small to share out
+
+
+class _BlockFlow:
+    def __init__(self, setup: Setup["BlockFlowSettings"]) -> None:
+        device = setup.settings.device
+        flow, components = load_flow(setup.files["weights"])
+        self._flow = flow.to(device)
+        torch.set_num_threads(setup.threads if flow.shape.width > _WIDEST_ON_ONE_THREAD else 1)
+        self._codec: Codec = (
+            PiperCodec(components, setup.files["decoder"], setup.threads)
+            if components
+            else VoxCpmCodec(setup.files["codec"], device)
+        )
+        self.dim, self.sample_rate = flow.shape.channels, self._codec.sample_rate
+
+    def read(self, prompt: Prompt) -> Script:
+        reference = torch.zeros(0, self.dim)
+        if prompt.reference_audio:
+            file, said = Path(prompt.reference_audio), prompt.reference_text or ""
+            reference = spoken_frames(encode_file(self._codec, file, said))
+        return self._flow.read([self._codec.ids(prompt.text)], [reference])
+
+    def velocity(self, script: Script, past: Tensor) -> Velocity:
+        return self._flow.field(script, [0], [past])
+
+    def is_end(self, frames: Tensor) -> Tensor:
+        return is_end(frames)
+
+    def decode(self, frames: Tensor) -> Floats:
+        return self._codec.decode(latents_of(frames))
+
+
+def load(setup: Setup["BlockFlowSettings"]) -> Speaker:
+    return FlowSpeaker(_BlockFlow(setup), setup.settings)
