@@ -127,20 +127,42 @@ def test_a_threshold_that_never_fires_is_reported_as_not_exercised(tmp_path):
     assert table(folder, "outputs").groupby("text_id")["sha256"].nunique().tolist() == [1, 1]
 
 
-def test_pieces_caps_and_failures_of_a_flow_model_audit(tmp_path):
+@pytest.fixture
+def failing(tmp_path):
     source = (ROOT / "examples" / "my_flow.py").read_text()
-    failing = source.replace("letters = ", "assert prompt.text != 'Fail.'\n        letters = ")
-    (tmp_path / "failing.py").write_text(failing)
+    edited = source.replace("letters = ", "assert prompt.text != 'Fail.'\n        letters = ")
+    (tmp_path / "failing.py").write_text(edited)
+    return "{name: mine, kind: flow, model: 'failing:MyFlow'}"
+
+
+def test_pieces_caps_and_failures_of_a_flow_model_audit(failing, tmp_path):
     (tmp_path / "t.txt").write_text("One two three four five, and six.\nFail.")
     folder = run_round(
         tmp_path,
-        "texts: t.txt\nsystems: [{name: mine, kind: flow, model: 'failing:MyFlow'}]\n"
+        f"texts: t.txt\nsystems: [{failing}]\n"
         "routes: [{name: r, rule: punctuation, cap: 20, blocks: {strategy: tcdbi, threshold: 2}}]\n"
         f"asrs: wav2vec2\nanalysis: {ROOT / 'workflow/rounds/tcdbi.smk'}",
     )
     requests = table(folder, "requests")
     assert requests["stop"].tolist() == ["CAP_WITHOUT_EOS", "EOS", "ABNORMAL"]
     assert [len(each) for each in requests["blocks"].dropna()] == [20, 17]
+
+
+@pytest.mark.parametrize("text", ['{"text": "Fail."}', '{"text": "Fine.", "role": "regression"}'])
+def test_a_round_with_no_blocks_to_pool_still_seals(failing, tmp_path, text):
+    (tmp_path / "t.jsonl").write_text(text)
+    folder = run_round(tmp_path, f"texts: t.jsonl\nsystems: [{failing}]\nasrs: whisper-tiny")
+    assert table(folder, "blocks").empty
+
+
+@pytest.mark.parametrize(
+    ("change", "calibrated"),
+    [("cap: 99", []), ("euler_steps: 8", ["blockflow"]), ("weights: r.yaml", ["blockflow"])],
+)
+def test_the_shipped_threshold_holds_only_for_the_shipped_model(tmp_path, change, calibrated):
+    file = tmp_path / "r.yaml"
+    file.write_text(f"texts: english\nsystems: [{{name: blockflow, {change}}}]\nroutes: tcdbi")
+    assert freeze_round(file, tmp_path).round.calibrated() == calibrated
 
 
 def test_a_route_without_blocks_is_fixed_blocks_and_shares_their_work(tmp_path):

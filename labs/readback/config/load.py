@@ -156,8 +156,8 @@ def _fields(entry: Node, kind: str) -> dict[str, Any]:
     if must_be_known and base not in known:
         raise entry.error(f"{base!r} is not among the named {kind}; {suggest(base, known)}")
     inherited = dict(known.get(base, {}))
-    if "weights" in fields:
-        inherited.pop("threshold", None)  # it was calibrated for the named weights
+    if fields.keys() & {"weights", "euler_steps"}:
+        inherited.pop("threshold", None)  # it was calibrated for the named entry's own
     if "weights" in inherited:
         inherited["weights"] = CONFIG / inherited["weights"]
     return fields if fields.get("kind") not in (None, inherited.get("kind")) else inherited | fields
