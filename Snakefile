@@ -1,4 +1,5 @@
-# freeze -> plan -> generate -> join -> transcribe -> score -> tables -> report -> seal -> audit
+# freeze -> [calibrate] -> plan -> generate -> join -> transcribe -> score -> tables -> report
+# -> seal -> audit
 #
 #   snakemake --cores all                          the quickstart round
 #   snakemake --cores all ID                       config/rounds/ID.yaml

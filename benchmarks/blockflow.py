@@ -22,14 +22,17 @@ from readback.shipped import HOME
 from readback.speak.calibration import Reading, threshold_for
 from readback.store.records import BlockLog
 
-IDS, FRAMES, BATCH = 300, 128, 16  # every request runs to this cap, so that all make as much
+IDS, FRAMES = 300, 128  # every request is random ids and runs to this cap, so all make as much
+
+Work = Callable[[int], object]  # of a seed
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--paper", action="store_true")
     parser.add_argument("--device", default="cpu")
-    parser.add_argument("--repeats", type=int, default=30)
+    parser.add_argument("--requests", type=int, default=16)
+    parser.add_argument("--solves", type=int, default=200)
     given = parser.parse_args()
     torch.manual_seed(0)
     if given.paper:
@@ -38,78 +41,88 @@ def main() -> None:
         flow = load_flow(HOME / "data" / "weights" / "blockflow.safetensors")[0]
         torch.set_num_threads(1)
     with torch.no_grad():
-        Benchmark(flow.to(given.device), given.device, given.repeats).run()
+        benchmark = Benchmark(flow.to(given.device), given.device, given.requests)
+        benchmark.time_solves(given.solves)
+        benchmark.time_routes()
 
 
 class Benchmark:
-    def __init__(self, flow: BlockFlow, device: str, repeats: int) -> None:
-        self.flow, self.device, self.repeats = flow, device, repeats
+    def __init__(self, flow: BlockFlow, device: str, requests: int) -> None:
+        self.shape, self.device, self.seeds = flow.shape, device, range(requests)
         self.nothing = torch.zeros(0, flow.shape.channels, device=device)
-        script = flow.read(list(torch.randint(60, (BATCH, IDS))), [self.nothing] * BATCH)
+        script = flow.read([torch.randint(60, (IDS,))] * requests, [self.nothing] * requests)
         self.condition = partial(flow.field, script)
 
-    def run(self) -> None:
-        velocity = self.condition([0], [self.nothing])
-        noise = torch.randn(1, self.flow.shape.block, self.flow.shape.channels, device=self.device)
+    def time_solves(self, pairs: int) -> None:
+        first_block = partial(self.condition, [0], [self.nothing])
+        velocity = first_block()
+        noise = torch.randn(1, self.shape.block, self.shape.channels, device=self.device)
         self.compare(
             "a solve with confidence / without",
             lambda _: tcdbi.solve(velocity, noise),
             lambda _: plain_euler(velocity, noise),
+            pairs,
         )
+        self.compare(
+            "a solve that encodes its conditions at every step / once",
+            lambda _: tcdbi.solve(lambda points, times: first_block()(points, times), noise),
+            lambda _: tcdbi.solve(first_block(), noise),
+            pairs,
+        )
+
+    def time_routes(self) -> None:
         threshold = threshold_for(DEFAULT_BUDGET, cache(self.read))
         self.compare(
-            f"tcdbi at {threshold} / fixed32, {FRAMES} frames",
+            f"a request under tcdbi at {threshold} / fixed32",
             lambda seed: self.sample([seed], threshold),
             lambda seed: self.sample([seed], 0),
+            len(self.seeds),
         )
-        self.repeats = max(self.repeats // 10, 1)
         self.compare(
-            f"tcdbi on {BATCH} requests in turn / as a batch",
-            lambda _: [self.sample([seed], threshold) for seed in range(BATCH)],
-            lambda _: self.sample(range(BATCH), threshold),
+            f"{len(self.seeds)} requests under tcdbi in turn / as a batch",
+            lambda _: [self.sample([seed], threshold) for seed in self.seeds],
+            lambda _: self.sample(self.seeds, threshold),
+            pairs=2,
         )
 
     def read(self, threshold: float) -> Reading:
-        sampled = self.sample(range(1000, 1000 + BATCH), threshold)
+        sampled = self.sample([seed + 1000 for seed in self.seeds], threshold)
         return [[BlockLog(**block._asdict()) for block in each.blocks] for each in sampled]
 
     def sample(self, seeds: Sequence[int], threshold: float) -> list[tcdbi.Sampled]:
         return tcdbi.sample(
             self.condition,
             lambda frames: frames.new_zeros(frames.shape[:-1], dtype=torch.bool),
-            dim=self.flow.shape.channels,
+            dim=self.shape.channels,
             seeds=seeds,
             cap=FRAMES,
             keep=threshold,
             device=self.device,
         )
 
-    def compare(
-        self, name: str, ours: Callable[[int], object], other: Callable[[int], object]
-    ) -> None:
-        """In turns, after one warm-up each."""
-        pairs = [
-            [self.seconds(partial(each, n)) for each in (ours, other)]
-            for n in range(self.repeats + 1)
-        ][1:]
-        first, second = (statistics.mean(column) for column in zip(*pairs, strict=True))
-        ratios = sorted(a / b for a, b in pairs)
-        quartiles = (ratios[len(ratios) * quarter // 4] for quarter in (1, 2, 3))
+    def compare(self, name: str, one: Work, other: Work, pairs: int) -> None:
+        """In turns, after a warm-up of each."""
+        _, *timed = [(self.seconds(one, n), self.seconds(other, n)) for n in range(pairs + 1)]
+        first, second = (statistics.mean(column) for column in zip(*timed, strict=True))
+        ratios = sorted(a / b for a, b in timed)
+        quartiles = ", ".join(f"{ratios[pairs * quarter // 4]:.3f}" for quarter in (1, 2, 3))
         print(
             f"{name}: {first:.4f} s / {second:.4f} s = {first / second:.3f}; "
-            f"quartiles of {len(pairs)} pairs {', '.join(f'{each:.3f}' for each in quartiles)}"
+            f"quartiles of {pairs} pairs {quartiles}",
+            flush=True,
         )
 
-    def seconds(self, work: Callable[[], object]) -> float:
+    def seconds(self, work: Work, seed: int) -> float:
         started = time.perf_counter()
-        work()
+        work(seed)
         torch.get_device_module(self.device).synchronize()
         return time.perf_counter() - started
 
 
 def plain_euler(velocity: tcdbi.Velocity, points: Tensor) -> Tensor:
-    for time_ in torch.arange(tcdbi.EULER_STEPS, device=points.device)[:, None] / tcdbi.EULER_STEPS:
-        points = points.add(velocity(points, time_), alpha=1 / tcdbi.EULER_STEPS)
+    steps = tcdbi.EULER_STEPS
+    for times in torch.arange(steps, device=points.device)[:, None] / steps:
+        points = points.add(velocity(points, times), alpha=1 / steps)
     return points
 
 

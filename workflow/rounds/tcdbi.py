@@ -77,7 +77,7 @@ def comparison(folder: RoundFolder) -> pd.DataFrame:
 def paired(ours: pd.DataFrame, theirs: pd.DataFrame) -> Row:
     columns = ["charge", "weight", "generate_seconds", "solves"]
     mine, other = (each.groupby("text_id")[columns].sum() for each in (ours, theirs))
-    interval = Bootstrap(mine.join(other, rsuffix="_against")).interval
+    interval = Bootstrap(mine.join(other.add_suffix("_against"))).interval
     return {
         "texts": len(mine),
         "errors": ours["errors"].sum(),
@@ -175,7 +175,7 @@ def regenerated(folder: RoundFolder) -> pd.DataFrame:
 def figure(folder: RoundFolder) -> Figure:
     """As the first ASR heard each language."""
     plan = read(folder)[0]
-    drawn = Figure((13, 4 * len(plan.round.asrs)), dpi=110, layout="constrained")
+    drawn = Figure((13, 4.8 * len(plan.round.asrs)), dpi=110, layout="constrained")
     panels = drawn.subplots(len(plan.round.asrs), 3, squeeze=False)
     for (language, (asr, *_)), (left, middle, right) in zip(
         plan.round.asrs.items(), panels, strict=True
@@ -207,7 +207,7 @@ def draw_routes(axes: Axes, compared: pd.DataFrame, title: str) -> None:
         xlabel="time, relative to the baseline",
         ylabel="change in error rate, points (95%)",
     )
-    axes.legend(fontsize="small", ncols=2)
+    axes.legend(fontsize="small", ncols=3, loc="upper center", bbox_to_anchor=(0.5, -0.16))
 
 
 def draw_enrichment(axes: Axes, enriched: pd.DataFrame) -> None:
