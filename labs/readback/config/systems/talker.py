@@ -1,17 +1,17 @@
 """Readback's own talker, and its codec alone."""
 
-import json
 from collections.abc import Mapping
 from pathlib import Path
 from typing import ClassVar, Literal
 
 from pydantic import Field
-from safetensors import SafetensorError, safe_open
+from safetensors import SafetensorError
 
 from readback.config.settings import ExistingFile
 from readback.config.systems.base import Cap, SystemSettings
 from readback.config.systems.piper import TEACHER_VOICE, PiperVoice, piper_voice
 from readback.hub import Source, local_file
+from readback.models.weights import read_shape
 from readback.texts.language import Language
 
 
@@ -34,8 +34,7 @@ class _OnTalkerWeights(SystemSettings):
 
     def _codes(self) -> int:
         try:
-            with safe_open(self.weights, "numpy") as file:
-                return json.loads(file.metadata()["shape"])["codes"]
+            return read_shape(self.weights)["codes"]
         except (SafetensorError, KeyError, TypeError) as error:
             raise ValueError(f"{self.weights} is not a talker's weights") from error
 
