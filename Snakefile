@@ -1,5 +1,5 @@
 # freeze -> [train, calibrate] -> plan -> generate -> join -> transcribe, [measure] -> score
-# -> tables -> report -> seal -> audit
+# -> tables -> report, notebook -> seal -> audit
 #
 #   snakemake --cores all                          the quickstart round
 #   snakemake --cores all ID                       config/rounds/ID.yaml
@@ -20,6 +20,7 @@ include: "workflow/rules/score.smk"
 include: "workflow/rules/tables.smk"
 include: "workflow/rules/analysis.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/notebook.smk"
 include: "workflow/rules/seal.smk"
 include: "workflow/rules/audit.smk"
 

@@ -4,6 +4,9 @@ packed: {rule: packed}
 whole768: {cap: 768}
 whole192: {cap: 192}
 segment192: {rule: punctuation, cap: 192}
+merged192: {rule: merge-short, cap: 192}
+fallback768: {cap: 768, fallback: {rule: punctuation, cap: 192}}
+retry192: {rule: punctuation, cap: 192, retries: 1}
 
 # For block flow models.
 fixed32: {blocks: {size: 32}}

@@ -39,3 +39,7 @@ development-sentences:
 heldout-sentences:
   file: ../data/texts/heldout-sentences.jsonl
   sha256: 2e1bf17f9bba3391f86a78ce0cdd678a8098f5467ad0f91ba6549095b5f34bbb
+
+long:
+  file: ../data/texts/long.jsonl
+  sha256: 0606a7eea5ba4687843ebabc5b808d8478ef52f30b57d36ade9cb7dbe087d90f

@@ -18,6 +18,7 @@ SPOKEN_FRAME, END_FRAME = 0, 1  # the main tokens of a block flow model
 
 Floats = NDArray[np.float32]
 Measured = Mapping[str, SupportsFloat] | str  # quantities, NaN where undefined; or why not
+TimedText = tuple[str, float, float]  # with the seconds at which it starts and ends
 Settings = TypeVar("Settings")
 
 
@@ -40,6 +41,7 @@ class Prompt:
     reference_audio: str | None = None  # a path, for a system that clones voices
     reference_text: str | None = None
     strategy: Strategy | None = None  # for a block flow model
+    must_sample: bool = False  # on a retry, where greedy decoding would only fail again
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ class Heard(NamedTuple):
     text: str
     seconds: float  # of the audio that reached the model
     capped_calls: Sequence[int] = ()  # of its decoder, counted from 0
+    call_starts: Sequence[float] = (0.0,)  # in seconds
+    words: Sequence[TimedText] = ()  # or longer stretches, from a model that cannot time words
 
 
 class Speaker(Protocol):

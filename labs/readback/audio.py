@@ -19,8 +19,6 @@ LONGEST_HOURS = 6
 # A streaming writer cannot know the length. libsndfile reads on past 0xFFFFFFFF, but not past 0.
 _UNSTATED_LENGTH = re.compile(rb"\A(RIFF....WAVE.{0,200}?data)\0\0\0\0", re.DOTALL)
 _FULL_SCALE = 32_768
-_FRAMES_PER_SECOND = 50
-_QUIET_BELOW_LOUDEST = 1000  # in energy: 30 dB
 
 
 class Audio(NamedTuple):
@@ -45,15 +43,6 @@ class Audio(NamedTuple):
     def floats(self, rate: int) -> Floats:
         return soxr.resample(self.samples.astype(np.float32) / _FULL_SCALE, self.rate, rate)
 
-    def tail_seconds(self) -> float:
-        """How long the end stays quiet. Integer sums make it the same on every machine."""
-        size = max(self.rate // _FRAMES_PER_SECOND, 1)
-        frames = self.samples[: len(self.samples) // size * size].reshape(-1, size)
-        energy = np.einsum("ij,ij->i", frames, frames, dtype=np.int64)
-        loud = np.flatnonzero(energy * _QUIET_BELOW_LOUDEST > energy.max(initial=0))
-        end_of_sound = (int(loud[-1]) + 1) * size if len(loud) else 0
-        return round((len(self.samples) - end_of_sound) / self.rate, 3)
-
 
 def decode(content: bytes) -> tuple[Floats, int]:
     """Any format that libsndfile reads, mixed down to mono. Its length is that of what decodes."""
@@ -74,10 +63,14 @@ def decode_file(file: Path) -> tuple[Floats, int]:
         raise InputError(f"{file}: cannot be read as audio") from error
 
 
+def gap_samples(rate: int, gap_ms: int) -> int:
+    return rate * gap_ms // 1000
+
+
 def concatenate(pieces: Sequence[Audio], gap_ms: int) -> Audio:
     """The pieces as they are, with zeros between them."""
     rate = next((piece for piece in pieces if len(piece.samples)), pieces[0]).rate
-    gap = np.zeros(rate * gap_ms // 1000, np.int16)
+    gap = np.zeros(gap_samples(rate, gap_ms), np.int16)
     return Audio(
         np.concatenate([part for piece in pieces for part in (gap, piece.samples)][1:]), rate
     )

@@ -1,73 +1,14 @@
-"""The `readback` command. Each command imports its own code, so that `--help` is instant."""
+"""The `readback` command's arguments."""
 
 import argparse
-import json
 import re
 import sys
 from pathlib import Path
 
 import readback
-from readback.errors import InputError, exit_on_input_error
+from readback import commands
+from readback.errors import exit_on_input_error
 from readback.shipped import ENVIRONMENTS
-
-
-def _run(given: argparse.Namespace) -> int:
-    from readback.config.document import locate
-    from readback.workflow.launch import run_round
-
-    return run_round(locate(given.round, "rounds"), given.out, given.cores)
-
-
-def _audit(given: argparse.Namespace) -> int:
-    from readback.audit.audit import audit
-
-    verdict = audit(given.folder, expect=given.expect, relisten_to=given.relisten)
-    print(verdict)
-    return 1 if verdict.findings else 0
-
-
-def _segment(given: argparse.Namespace) -> int:
-    from readback.inputs import read_text
-    from readback.texts.language import is_sayable, parse_language
-    from readback.texts.segment import segment
-
-    try:
-        language = parse_language(given.language)
-    except ValueError as error:
-        raise InputError(str(error)) from error
-    text = read_text(given.file)
-    if not is_sayable(text):
-        raise InputError(f"{given.file}: the text has nothing to say")
-    print(json.dumps(segment(text, language, given.rule), ensure_ascii=False))
-    return 0
-
-
-def _score(given: argparse.Namespace) -> int:
-    from readback.score.edits import score
-    from readback.score.pairs import read_pairs
-
-    for pair in read_pairs(given.pairs):
-        edits = score(pair.reference, pair.hypothesis, pair.language, given.rules)
-        print(json.dumps({"n": edits.n, "s": edits.s, "d": edits.d, "i": edits.i}))
-    return 0
-
-
-def _train(given: argparse.Namespace) -> int:
-    from readback.config.document import Node, locate
-    from readback.config.recipe import read_recipe
-
-    recipe = read_recipe(Node.load(locate(given.recipe, "recipes")))
-    from readback.train.train import train  # after the recipe, whose faults need not wait for torch
-
-    print(f"Weights: {train(recipe, given.out)}")
-    return 0
-
-
-def _env(given: argparse.Namespace) -> int:
-    from readback.worker.environments import make
-
-    print(make(given.name))
-    return 0
 
 
 def _count(written: str) -> int:
@@ -82,7 +23,15 @@ def _digest(written: str) -> str:
     return written
 
 
+def _pair(written: str) -> tuple[str, str]:
+    old, _, new = written.partition("=")
+    if not (old and new):
+        raise argparse.ArgumentTypeError("write OLD=NEW, such as talker/whole=mine/segment")
+    return old, new
+
+
 def _parser() -> argparse.ArgumentParser:
+    from readback.rating.scales import SCALES
     from readback.score.rules import RULES
     from readback.texts.segment import LIMITS
 
@@ -90,14 +39,14 @@ def _parser() -> argparse.ArgumentParser:
         prog="readback",
         description=readback.__doc__,
     )
-    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+    parsers = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
 
     def command(name: str, action: object, purpose: str) -> argparse.ArgumentParser:
-        added = commands.add_parser(name, help=purpose, description=purpose)
+        added = parsers.add_parser(name, help=purpose, description=purpose)
         added.set_defaults(action=action)
         return added
 
-    run = command("run", _run, "run a round, seal it and audit it")
+    run = command("run", commands.run, "run, seal and audit a round: exit 1 if it misses a limit")
     run.add_argument(
         "round", metavar="ROUND", help="a round's YAML file, or a shipped round such as quickstart"
     )
@@ -110,7 +59,9 @@ def _parser() -> argparse.ArgumentParser:
     )
     run.add_argument("--cores", type=_count, metavar="N", help="CPU cores to use (default: all)")
 
-    audit = command("audit", _audit, "check a sealed round: exit 0 sound, 1 findings, 2 misuse")
+    audit = command(
+        "audit", commands.audit, "check a sealed round: exit 0 sound, 1 findings, 2 misuse"
+    )
     audit.add_argument("folder", type=Path, metavar="DIR")
     audit.add_argument(
         "--expect", type=_digest, metavar="DIGEST", help="the digest that the round must have"
@@ -119,7 +70,50 @@ def _parser() -> argparse.ArgumentParser:
         "--relisten", type=_count, default=0, metavar="N", help="transcribe N random outputs again"
     )
 
-    segment = command("segment", _segment, "cut a text into pieces, printed as a JSON list")
+    check = command(
+        "check", commands.check, "check one recording: exit 0 complete, 1 not, 2 misuse"
+    )
+    check.add_argument("audio", type=Path, metavar="AUDIO")
+    text = check.add_mutually_exclusive_group(required=True)
+    text.add_argument("--text", help="what it should say")
+    text.add_argument("--text-file", type=Path, metavar="F", help="UTF-8, or - for standard input")
+    check.add_argument("--language", metavar="L", help="en or zh (default: by the text's script)")
+    check.add_argument("--asr", action="append", metavar="NAME", help="once for each ASR to use")
+    check.add_argument("--json", action="store_true", help="print every finding and transcript")
+
+    compare = command(
+        "compare", commands.compare, "compare two rounds on the texts that they share"
+    )
+    compare.add_argument("baseline", type=Path, metavar="OLD")
+    compare.add_argument("candidate", type=Path, metavar="NEW")
+    compare.add_argument(
+        "--pair",
+        type=_pair,
+        action="append",
+        metavar="OLD=NEW",
+        help="each a system or system/route",
+    )
+    compare.add_argument("--csv", type=Path, metavar="FILE", help="also write every row there")
+
+    listen = command("listen", commands.listen, "write a blind listening test, or read its ratings")
+    listen.add_argument("folder", type=Path, metavar="DIR", help="a round; with --ratings, a test")
+    job = listen.add_mutually_exclusive_group()
+    job.add_argument("--test", choices=SCALES, default="mos", help="default: mos")
+    job.add_argument("--ratings", type=Path, nargs="+", metavar="CSV", help="raters' files")
+    listen.add_argument("--out", type=Path, metavar="DIR", help="default: beside the round")
+    listen.add_argument(
+        "--systems",
+        nargs="+",
+        default=(),
+        metavar="NAME",
+        help="each a system or system/route; the first is the baseline (default: all)",
+    )
+    listen.add_argument("--reference", metavar="NAME", help="for mushra and similarity")
+    listen.add_argument(
+        "--texts", type=_count, default=20, metavar="N", help="at most (default: 20)"
+    )
+
+    segment = command("segment", commands.segment, "cut a text into pieces, printed as a JSON list")
     segment.add_argument(
         "file", type=Path, metavar="FILE", help="a UTF-8 text, or - for standard input"
     )
@@ -128,7 +122,9 @@ def _parser() -> argparse.ArgumentParser:
         "--rule", choices=LIMITS, default="punctuation", help="default: punctuation"
     )
 
-    score = command("score", _score, "count the edits in pairs of texts, one {n, s, d, i} a line")
+    score = command(
+        "score", commands.score, "count the edits in pairs of texts, one {n, s, d, i} a line"
+    )
     score.add_argument(
         "pairs",
         type=Path,
@@ -137,7 +133,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     score.add_argument("--rules", choices=RULES, required=True)
 
-    train = command("train", _train, "train a model; the same command resumes")
+    train = command("train", commands.train, "train a model; the same command resumes")
     train.add_argument(
         "recipe", metavar="RECIPE", help="a recipe's YAML file, or a shipped recipe such as talker"
     )
@@ -149,7 +145,9 @@ def _parser() -> argparse.ArgumentParser:
         help="default: results/training",
     )
 
-    env = command("env", _env, "make an adapter's own environment, and print its interpreter")
+    env = command(
+        "env", commands.env, "make an adapter's own environment, and print its interpreter"
+    )
     env.add_argument("name", choices=sorted(path.stem for path in ENVIRONMENTS.glob("*.yaml")))
     return parser
 

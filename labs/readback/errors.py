@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from pydantic import ValidationError
 
 ERROR_PREFIX = "readback: "
+MISSED_PREFIX = "Limit missed: "
 
 
 class InputError(Exception):

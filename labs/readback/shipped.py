@@ -7,6 +7,7 @@ PACKAGE = Path(__file__).parent
 HOME = PACKAGE / "home" if (PACKAGE / "home").is_dir() else PACKAGE.parents[1]
 CONFIG = HOME / "config"
 ENVIRONMENTS = HOME / "workflow" / "envs"
+NOTEBOOK = HOME / "labs" / "notebooks" / "round.py"
 
 
 def shipped(kind: str) -> dict[str, Path]:

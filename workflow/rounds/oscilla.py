@@ -8,13 +8,13 @@ from oscilla_decoders import alphas, decoder_costs, decoders
 from oscilla_shapes import curve_fits, shapes
 
 from readback.analysis import run_analysis
+from readback.config.measures import BETTER_HIGH
 from readback.errors import InputError
 from readback.plan.plan import Plan
 from readback.score.intervals import Bootstrap
 from readback.store.folder import RoundFolder
 
 METHOD = "oscilla"
-BETTER_HIGH = ("contour_similarity", "predicted_mos", "speaker_similarity", "lowest_similarity")
 DRAWN = ("mcd", "log_f0_rmse", "sharp_log_f0_rmse", "sharp_voicing_error")
 
 

@@ -109,6 +109,10 @@ def own_analyses(wildcards):
     return [Work(RESULTS, **wildcards).built.analysis / name for name in names]
 
 
+def notebook_if_wanted(wildcards):
+    return Work(RESULTS, **wildcards).built.notebook if ROUNDS[wildcards.round].round.notebook else []
+
+
 def unless_up_to_date(id):
     def pending(wildcards):
         with exit_on_input_error():

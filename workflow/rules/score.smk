@@ -7,6 +7,7 @@ rule score:
         outputs=WORK.built.table("outputs"),
         transcripts=WORK.built.table("transcripts"),
         scores=WORK.built.table("scores"),
+        findings=WORK.built.table("findings"),
     log:
         WORK.log("score"),
     conda:

@@ -1,6 +1,7 @@
 rule seal:
     input:
         rules.report.output,
+        notebook_if_wanted,
     output:
         WORK.receipt,
     log:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from readback.plan.plan import Plan
 from readback.store.folder import RoundFolder
 from readback.store.manifest import Manifest
-from readback.store.summary_files import SUMMARIES
 from readback.store.tables import Tables
 
 
@@ -26,16 +25,17 @@ def check_layout(
     paths = [
         folder.plan,
         folder.report,
-        *map(folder.table, ("requests", "outputs", "transcripts", "scores")),
+        *map(folder.table, ("requests", "outputs", "transcripts", "scores", "findings")),
     ]
-    optional = {"blocks": plan.strategies, "measures": plan.measures(), "groups": plan.groups()}
-    summaries = SUMMARIES + tuple(name for name, is_planned in optional.items() if is_planned)
+    if plan.round.notebook:
+        paths.append(folder.notebook)
     if plan.measures():
         paths.append(folder.table("measurements"))
     if plan.earlier:
         paths += [folder.earlier.manifest, folder.earlier.table("outputs")]
-        summaries += ("reproduction",)
-    paths += [folder.table(name, suffix) for name in summaries for suffix in (".parquet", ".csv")]
+    paths += [
+        folder.table(name, suffix) for name in plan.summaries() for suffix in (".parquet", ".csv")
+    ]
     expected = {*map(folder.name_of, paths), *(f"code/{name}" for name in plan.code)}
     yield from (f"{name}: missing" for name in sorted(expected - hashes.keys()))
     expected |= {row.wav for row in (*tables.requests, *tables.outputs)}

@@ -1,4 +1,4 @@
-"""Every score, outcome and standard table, computed again."""
+"""Every score, finding, outcome and standard table, with its intervals, computed again."""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -10,21 +10,24 @@ from readback.plan.plan import Plan
 from readback.score.scoring import judge_outputs, score_transcripts
 from readback.score.summaries import summarise
 from readback.store.folder import RoundFolder
+from readback.store.records import FindingRow
 from readback.store.summary_files import to_csv
-from readback.store.tables import Tables, read_table
+from readback.store.tables import Tables, by_output, read_table
 
 _LAST_PLACE = 2e-6  # summaries are rounded to six places, after sums whose order may vary
 
 
 def check_results(plan: Plan, tables: Tables, folder: RoundFolder) -> Iterator[str]:
     scores = score_transcripts(plan, tables.transcripts)
-    outputs = judge_outputs(plan, tables.outputs, tables.requests, scores)
+    outputs, findings = judge_outputs(plan, tables.outputs, tables.requests, tables.transcripts)
     recomputed = {place(row): row for row in (*scores, *outputs)}
     for row in (*tables.scores, *tables.outputs):
         if differences := _differences(vars(row), vars(recomputed[place(row)])):
             yield f"{place(row)}: {differences}"
+    yield from _check_findings(tables.findings, findings)
 
-    for name, table in summarise(plan, replace(tables, scores=scores, outputs=outputs)).items():
+    tables = replace(tables, scores=scores, outputs=outputs, findings=findings)
+    for name, table in summarise(plan, tables).items():
         parquet, csv = folder.name_of(folder.table(name)), folder.table(name, ".csv")
         stored = read_table(folder.table(name))
         if (stored.column_names, len(stored)) != (table.column_names, len(table)):
@@ -35,6 +38,18 @@ def check_results(plan: Plan, tables: Tables, folder: RoundFolder) -> Iterator[s
                 yield f"{parquet}, row {number}: {differences}"
         if csv.exists() and csv.read_bytes() != to_csv(stored):
             yield f"{folder.name_of(csv)}: not the same table as {parquet}"
+
+
+def _check_findings(stored: list[FindingRow], recomputed: list[FindingRow]) -> Iterator[str]:
+    theirs, ours = by_output(stored), by_output(recomputed)
+    for key in dict.fromkeys([*ours, *theirs]):
+        if len(theirs[key]) != len(ours[key]):
+            counts = f"{len(theirs[key])} findings, but recomputes as {len(ours[key])}"
+            yield f"tables/findings.parquet: {key}: {counts}"
+            continue
+        for row, again in zip(theirs[key], ours[key], strict=True):
+            if differences := _differences(vars(row), vars(again)):
+                yield f"tables/findings.parquet: {key}, incident {row.incident}: {differences}"
 
 
 def _differences(stored: Mapping[str, Any], recomputed: Mapping[str, Any]) -> str:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from readback.audit.attempts import attempt_faults
 from readback.audit.blocks import block_faults
 from readback.plan.frozen import PlannedOutput
 from readback.plan.plan import Plan
@@ -60,14 +61,18 @@ def check_requests(plan: Plan, tables: Tables) -> Iterator[str]:
     outputs = {output.key: output for output in tables.outputs}
     for planned in plan.outputs():
         output, pieces = outputs[planned.key], used_pieces(requests[planned.key])
-        if (output.language, output.role) != (planned.text.language, planned.text.role):
+        if (output.language, output.role) != (planned.text.language, planned.role):
             yield f"{place(output)}: its language or role is not its text's"
-        expected = range(len(pieces) if planned.route.rule else 1)
+        is_cut = planned.route.rule or any(each.cause != "plan" for each in requests[planned.key])
+        expected = range(len(pieces) if is_cut else 1)
         is_in_order = [each.piece for each in pieces] == list(expected)
         if not is_in_order or "".join(each.text for each in pieces) != planned.text.text:
             yield f"tables/requests.parquet: {planned.key}: the pieces do not cover the text"
         if not _are_numbered_in_turn(requests[planned.key], len(pieces)):
             yield f"tables/requests.parquet: {planned.key}: an attempt is missing or repeated"
+        else:
+            for request, fault in attempt_faults(planned, requests[planned.key]):
+                yield f"{place(request)}: {fault}"
         for request in requests[planned.key]:
             eos = plan.end_tokens[request.system]
             faults = (
@@ -84,9 +89,11 @@ def _are_numbered_in_turn(requests: list[Request], pieces: int) -> bool:
 
 
 def _stop_faults(request: Request, planned: PlannedOutput, eos: int | None) -> Iterator[str]:
-    tokens, cap = request.tokens, planned.cap or request.cap  # a recording's sidecar gives its own
-    if request.cap != cap:
-        yield f"its cap is {request.cap} but the plan's is {planned.cap}"
+    fell_back = planned.route.fallback and request.cause != "plan"
+    tokens, cap = request.tokens, planned.fallback_cap if fell_back else planned.cap
+    if cap and request.cap != cap:
+        yield f"its cap is {request.cap} but the plan's is {cap}"
+    cap = cap or request.cap  # a recording's sidecar gives its own
     if request.steps != (None if tokens is None else len(tokens)):
         yield f"{request.steps} steps, but {len(tokens or ())} tokens"
     if tokens and (eos in tokens[:-1] or (cap and len(tokens) > cap and not request.fault)):

@@ -1,4 +1,4 @@
-"""The audio against the rows: hashes, sample counts, joins and tails."""
+"""The audio against the rows: hashes, sample counts, joins, pauses and clipping."""
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -14,6 +14,7 @@ from readback.speak.join import used_pieces
 from readback.store.folder import RoundFolder
 from readback.store.records import Output, Request, Sound, Transcript
 from readback.store.tables import Tables, by_output
+from readback.waveform import inspect
 
 _HEARD_WITHIN_SECONDS = 0.05  # resampling and Whisper's frames round the length
 
@@ -43,8 +44,9 @@ def check_waveforms(
             joined = concatenate(pieces, gaps[output.key])
             if joined.rate != whole.rate or not np.array_equal(joined.samples, whole.samples):
                 yield f"{place(output)}: {output.wav} is not its pieces joined"
-            if (tail := whole.tail_seconds()) != output.tail_seconds:
-                yield f"{place(output)}: tail_seconds is not {tail}, as in {output.wav}"
+            for column, value in vars(inspect(whole)).items():
+                if getattr(output, column) != value:
+                    yield f"{place(output)}: {column} is not {value}, as in {output.wav}"
 
 
 def _read(path: Path) -> Audio | None:
@@ -68,7 +70,7 @@ def _faults(row: Sound, sha256: str | None, audio: Audio | None) -> Iterator[str
 
 
 def _check_hearing(output: Output, transcripts: list[Transcript]) -> Iterator[str]:
-    seconds = output.samples / output.sample_rate
+    seconds = output.seconds
     for transcript in transcripts:
         if abs(transcript.heard_seconds - seconds) > _HEARD_WITHIN_SECONDS:
             yield f"{place(transcript)}: heard {transcript.heard_seconds} s of {seconds:.3f} s"

@@ -29,6 +29,7 @@ class AsrSettings(ModelSettings):
     revision: str | None = None
     languages: tuple[Language, ...]
 
+    can_loop: ClassVar[bool] = True  # as any decoder can that reads its own words
     _LOCATIONS = ("model", "revision", "languages")
 
     @property
@@ -88,6 +89,7 @@ class Wav2vec2Settings(AsrSettings):
     languages: tuple[Language, ...] = ("en",)
 
     adapter: ClassVar = "readback.listen.wav2vec2"
+    can_loop: ClassVar = False
     libraries: ClassVar = ("transformers", "torch", "numpy")
 
     def verify(self, files: Mapping[str, Path], languages: set[Language]) -> None:
@@ -116,6 +118,7 @@ class ParaformerSettings(AsrSettings):
     languages: tuple[Language, ...] = ("zh",)
 
     adapter: ClassVar = "readback.listen.paraformer"
+    can_loop: ClassVar = False
     libraries: ClassVar = ("funasr", "torch")
     environment = "funasr"
 

@@ -11,9 +11,11 @@ from readback.config.blocks import Blocks
 from readback.config.document import Node, suggest
 from readback.config.measures import MEASURE_KINDS, MeasureSettings
 from readback.config.recipe import TaughtOscillaRecipe, read_recipe
-from readback.config.round import Entrant, Round, Route, TextSet
+from readback.config.round import CONTROL, Entrant, Limits, Round, Route, TextSet
 from readback.config.settings import ModelSettings
 from readback.config.systems.kinds import SYSTEM_KINDS
+from readback.config.systems.recordings import RecordingsSettings
+from readback.errors import InputError
 from readback.shipped import CONFIG, shipped
 from readback.texts.language import LANGUAGE_NAMES
 
@@ -46,6 +48,11 @@ def load_round(file: Path, results: Path) -> Round:
     if "measures" in given:
         systems = [entrant.system.name for entrant in entrants]
         fields["measures"] = _each_once(given["measures"], lambda entry: _measure(entry, systems))
+    if control := given.get("control"):
+        fields["control"], people = _control(control, entrants)
+        fields["systems"] = [*entrants, people]
+    if limits := given.get("limits"):
+        fields["limits"] = _limits(limits, entrants)
     if "analysis" in given:
         fields["analysis"] = given["analysis"].path()
     if earlier := given.get("reproduces"):
@@ -66,6 +73,13 @@ def analysis_of(file: Path) -> Path | None:
     """A round's own rules, which are known even while files that it names are missing."""
     named = _keys(Node.load(file), ()).get("analysis")
     return named.path() if named else None
+
+
+def named_asr(name: str) -> AsrSettings:
+    known = _catalogue("asrs")
+    if name not in known.value:
+        raise InputError(f"{name!r} is not a named ASR; {suggest(name, known.value)}")
+    return _of_its_kind(known[name], {"name": name, **known[name].value}, ASR_KINDS)
 
 
 def _keys(root: Node, extending: tuple[Path, ...]) -> dict[str, Node]:
@@ -110,12 +124,12 @@ def _entrant(entry: Node, given: dict[str, Node]) -> Entrant:
     )
     own_routes = _each_once(routes, lambda route: route.validate(Route, _fields(route, "routes")))
     for route in own_routes:
-        if route.rule and not system.takes_pieces:
+        if (route.rule or route.fallback) and not system.takes_pieces:
             raise routes.error(
                 f"{system.name} cannot be sent the pieces of {route.name}; "
                 "give it `routes: [whole]`"
             )
-        if route.cap and system.own_cap is None:
+        if (route.cap or route.fallback or route.retries) and system.own_cap is None:
             raise routes.error(
                 f"{system.name} cannot be capped as {route.name} asks; give it `routes: [whole]`"
             )
@@ -132,6 +146,32 @@ def _entrant(entry: Node, given: dict[str, Node]) -> Entrant:
     entrant = {"system": system, "routes": own_routes, "seeds": seeds.value}
     seeds.validate(Entrant, entrant)  # they may be the round's, and stand on another line
     return entry.validate(Entrant, entrant | {"first": fields.get("first")})
+
+
+def _control(node: Node, entrants: list[Entrant]) -> tuple[list[TextSet], Entrant]:
+    if not isinstance(node.value, Mapping) or node.value.keys() != {"texts", "folder"}:
+        raise node.error("write `control: {texts: <what is said>, folder: <the recordings>}`")
+    if any(each.system.name.casefold() == CONTROL for each in entrants):
+        raise node.error(f"the control is the system {CONTROL!r}; give the other a new name")
+    system = node.validate(RecordingsSettings, {"name": CONTROL, "folder": node.value["folder"]})
+    people = Entrant(system=system, routes=(Route(name="whole"),), seeds=(1,))
+    return [_text_set(entry) for entry in node["texts"].entries()], people
+
+
+def _limits(node: Node, entrants: list[Entrant]) -> Limits:
+    """A limit that applied to nothing would let every release through."""
+    if not isinstance(node.value, Mapping):
+        raise node.error("write limits as `key: value`, such as `{complete: 0.95}`")
+    limits = node.validate(Limits, node.value)
+    if not limits.stated():
+        raise node.error("state a limit, such as `complete: 0.95`")
+    systems = {each.system.name: each for each in entrants}
+    for name in set(limits.systems or ()) - systems.keys():
+        raise node.error(f"{name!r} is not a system of this round; {suggest(name, systems)}")
+    routes = {route.name for name in limits.systems or systems for route in systems[name].routes}
+    for name in set(limits.routes or ()) - routes:
+        raise node.error(f"{name!r} is not a route of those systems; {suggest(name, routes)}")
+    return limits
 
 
 def _recipe(entry: Node) -> TaughtOscillaRecipe:

@@ -11,6 +11,9 @@ from readback.config.settings import HubModel, ModelSettings, Name, by_kind
 from readback.hub import Source
 from readback.texts.language import Language
 
+# Every other quantity is better low.
+BETTER_HIGH = ("contour_similarity", "predicted_mos", "speaker_similarity", "lowest_similarity")
+
 
 class MeasureSettings(ModelSettings):
     against: Name | None = None  # the system whose output of the same text is the reference

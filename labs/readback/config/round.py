@@ -31,6 +31,9 @@ _LISTED = (
     AfterValidator(_distinct),
 )
 Seeds = Annotated[tuple[Annotated[int, Field(ge=0, lt=2**63)], ...], *_LISTED]
+Share = Annotated[float, Field(ge=0, le=1)]
+
+CONTROL = "human"  # the system that holds the recordings of a round's `control`
 
 
 class TextSet(Settings):
@@ -40,13 +43,11 @@ class TextSet(Settings):
     role: Role = "main"
 
 
-class Route(Settings):
-    name: Name
+class Cutting(Settings):
     rule: SegmentRule | None = None  # None sends the text whole
     limit: dict[Language, PositiveInt] = Field({})  # in place of the rule's own
+    shortest: dict[Language, PositiveInt] = Field({})
     cap: Cap | None = None
-    gap_ms: int = Field(150, ge=0, le=10_000)
-    blocks: Blocks = Blocks()  # only a block flow model takes any but this
 
     @model_validator(mode="after")
     def _limit_needs_a_rule(self) -> Self:
@@ -54,6 +55,26 @@ class Route(Settings):
             raise ValueError(
                 "a limit needs a rule to cut by; add `rule: packed` or `rule: punctuation`"
             )
+        if self.shortest and self.rule != "merge-short":
+            raise ValueError("only `rule: merge-short` takes `shortest`")
+        return self
+
+
+class Fallback(Cutting):
+    rule: SegmentRule = "punctuation"
+
+
+class Route(Cutting):
+    name: Name
+    fallback: Fallback | None = None  # for a whole text that hits its cap
+    retries: int = Field(0, ge=0, le=10)  # of a request that hits its cap, each with a new seed
+    gap_ms: int = Field(150, ge=0, le=10_000)
+    blocks: Blocks = Blocks()  # only a block flow model takes any but this
+
+    @model_validator(mode="after")
+    def _falls_back_from_a_whole_text(self) -> Self:
+        if self.fallback and self.rule:
+            raise ValueError("a `fallback` is for a text that is first sent whole; remove `rule`")
         return self
 
     def is_like(self, other: "Route") -> bool:
@@ -76,8 +97,27 @@ class Thresholds(Settings):
     """What outcomes are judged by."""
 
     gap: dict[Language, PositiveInt] = Field({"en": 3, "zh": 5}, min_length=2)
-    error_rate: float = Field(0.5, gt=0)
+    replaced: dict[Language, PositiveInt] = Field({"en": 5, "zh": 8}, min_length=2)
+    similarity: Share = 0.4
+    shared_letters: PositiveInt = 4
+    wordless_seconds: float = Field(1.0, gt=0)
     tail_seconds: float = Field(2.0, gt=0)
+    pause_seconds: float = Field(2.5, gt=0)
+
+
+class Limits(Settings):
+    """What every route of every system must keep to, unless some are named."""
+
+    complete: Share | None = None  # the least share of outputs
+    complete_low: Share | None = None  # the least lower bound on the share of texts
+    error_rate: float | None = Field(None, ge=0)  # the most, under each ASR
+    faults_per_hour: float | None = Field(None, ge=0)
+    seconds_per_finished_hour: float | None = Field(None, gt=0)
+    systems: Annotated[tuple[str, ...], *_LISTED] | None = None
+    routes: Annotated[tuple[str, ...], *_LISTED] | None = None
+
+    def stated(self) -> dict[str, float]:
+        return self.model_dump(exclude={"systems", "routes"}, exclude_none=True)
 
 
 class Round(Settings):
@@ -85,6 +125,7 @@ class Round(Settings):
     title: str = ""
     texts: tuple[TextSet, ...]
     development: tuple[TextSet, ...] = ()  # to calibrate on
+    control: tuple[TextSet, ...] = ()  # what people say in the recordings of the system CONTROL
     languages: Annotated[tuple[SpeltLanguage, ...], *_LISTED] = ("en", "zh")  # others are left out
     systems: tuple[Entrant, ...]
     asrs: dict[Language, tuple[Asr, ...]]
@@ -92,10 +133,18 @@ class Round(Settings):
     rules: Annotated[tuple[RulesName, ...], *_LISTED] = ("spoken", "standard")
     baseline: str | None = None  # a route; else each system's first
     thresholds: Thresholds = Thresholds()
+    limits: Limits = Limits()
     timing: Literal["latency"] = "latency"
     showcases: tuple[str, ...] = ()  # text ids, named before any result is seen
     reproduces: Path | None = None  # an earlier round's folder
     analysis: ExistingFile | None = None  # Snakemake rules of its own
+    notebook: bool = True
+
+    def is_control(self, entrant: Entrant) -> bool:
+        return bool(self.control) and entrant.system.name == CONTROL
+
+    def compared(self) -> list[Entrant]:
+        return [each for each in self.systems if not self.is_control(each)]
 
     def entrant(self, name: str) -> Entrant:
         return next(each for each in self.systems if each.system.name == name)

@@ -1,21 +1,18 @@
 """One audio file through one ASR."""
 
-import re
-
 from readback.adapter import ASR_RATE, Heard
 from readback.audio import Audio
 from readback.config.asrs import AsrSettings
+from readback.listen.loops import LOOP
 from readback.store.records import Hearing
 from readback.worker.process import OnDemand
 from readback.worker.runtime import runtime_of
-
-# Ten or more of one short stretch in a row; digits aside, since 10000000000 is a number.
-_LOOP = re.compile(r"(?!\d{2})(.{1,60}?)\1{9}", re.DOTALL)
 
 
 class Recogniser:
     def __init__(self, asr: AsrSettings, weights: str, threads: int) -> None:
         self._worker = OnDemand(asr, weights, threads)
+        self._can_loop = asr.can_loop
         self.runtime = runtime_of(asr)
 
     def hear(self, audio: Audio, language: str) -> Hearing:
@@ -23,18 +20,21 @@ class Recogniser:
         heard = Heard("", 0.0)
         if len(samples):
             heard = Heard(**self._worker.ask({"language": language}, samples))
+        edges = [round(each, 2) for each in (*heard.call_starts, heard.seconds)]
+        words = [
+            each for each in heard.words or [(heard.text, 0, heard.seconds)] if each[0].strip()
+        ]
         return Hearing(
             text=heard.text.strip(),
             heard_seconds=round(heard.seconds, 3),
             hit_cap=bool(heard.capped_calls),
             capped_calls=list(heard.capped_calls),
-            looped=has_looped(heard.text),
+            capped_spans=[(edges[call], edges[call + 1]) for call in heard.capped_calls],
+            words=[word.strip() for word, _, _ in words],
+            word_spans=[(round(start, 2), round(end, 2)) for _, start, end in words],
+            looped=self._can_loop and bool(LOOP.search(heard.text)),
             **self.runtime._asdict(),
         )
 
     def close(self) -> None:
         self._worker.close()
-
-
-def has_looped(text: str) -> bool:
-    return bool(_LOOP.search(text))

@@ -6,7 +6,7 @@ import numpy as np
 from funasr import AutoModel
 
 from readback.adapter import ASR_RATE, Floats, Heard, Listener, Setup
-from readback.listen.pauses import cut_at_pauses
+from readback.listen.pauses import cut_at_pauses, timed_chunks
 
 if TYPE_CHECKING:
     from readback.config.asrs import ParaformerSettings
@@ -32,11 +32,11 @@ class _Paraformer:
         chunks = list(cut_at_pauses(samples, _CHUNK_SECONDS))
         padded = (np.pad(chunk, (0, max(0, _SHORTEST - len(chunk)))) for chunk in chunks)
         texts = [
-            result["text"]
+            " ".join(result["text"] for result in self._model.generate(input=chunk, fs=ASR_RATE))
             for chunk in padded
-            for result in self._model.generate(input=chunk, fs=ASR_RATE)
         ]
-        return Heard(" ".join(texts), sum(map(len, chunks)) / ASR_RATE)
+        seconds = sum(map(len, chunks)) / ASR_RATE
+        return Heard(" ".join(texts), seconds, words=timed_chunks(texts, chunks))
 
 
 def load(setup: Setup["ParaformerSettings"]) -> Listener:

@@ -1,10 +1,11 @@
 """Cutting long audio where it is quietest, for recognisers that have no windows of their own."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import accumulate
 
 import numpy as np
 
-from readback.adapter import ASR_RATE, Floats
+from readback.adapter import ASR_RATE, Floats, TimedText
 
 _PAUSE = ASR_RATE // 10  # samples
 
@@ -22,3 +23,8 @@ def cut_at_pauses(samples: Floats, longest_seconds: int) -> Iterator[Floats]:
         yield samples[:cut]
         samples = samples[cut:]
     yield samples
+
+
+def timed_chunks(texts: Sequence[str], chunks: Sequence[Floats]) -> list[TimedText]:
+    edges = [0.0, *accumulate(len(chunk) / ASR_RATE for chunk in chunks)]
+    return list(zip(texts, edges[:-1], edges[1:], strict=True))

@@ -6,7 +6,7 @@ import torch
 from qwen_asr import Qwen3ASRModel
 
 from readback.adapter import ASR_RATE, Floats, Heard, Listener, Setup
-from readback.listen.pauses import cut_at_pauses
+from readback.listen.pauses import cut_at_pauses, timed_chunks
 
 if TYPE_CHECKING:
     from readback.config.asrs import QwenAsrSettings
@@ -34,13 +34,17 @@ class _Qwen:
 
     def listen(self, samples: Floats, language: str) -> Heard:
         self._calls.clear()
-        for chunk in cut_at_pauses(samples, _CHUNK_SECONDS):
+        chunks = list(cut_at_pauses(samples, _CHUNK_SECONDS))
+        for chunk in chunks:
             self._model.transcribe((chunk, ASR_RATE), language=_LANGUAGES[language])
         texts, seconds, caps = zip(*self._calls, strict=True)
+        timed = timed_chunks(texts, chunks)
         return Heard(
             (" " if language == "en" else "").join(texts),
             min(sum(seconds), len(samples) / ASR_RATE),
             [call for call, is_capped in enumerate(caps) if is_capped],
+            [start for _, start, _ in timed],
+            timed,
         )
 
     def _generate_and_log(self, **inputs: Any) -> Any:

@@ -38,7 +38,13 @@ class _Wav2vec2:
                 lead // hop : (lead + size) // hop
             ]
             heard += len(samples[start : start + size])
-        return Heard(self._processor.decode(ids), heard / ASR_RATE)
+        decoded = self._processor.decode(ids, output_word_offsets=True)
+        step = hop / ASR_RATE
+        words = [
+            (word["word"], int(word["start_offset"]) * step, int(word["end_offset"]) * step)
+            for word in decoded["word_offsets"]
+        ]
+        return Heard(decoded["text"], heard / ASR_RATE, words=words)
 
     def _best_ids(self, samples: Floats) -> list[int]:
         padded = np.pad(samples, (0, max(0, _SHORTEST - len(samples))))

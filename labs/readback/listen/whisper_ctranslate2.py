@@ -2,6 +2,7 @@
 
 import tempfile
 from importlib.metadata import version
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,9 +10,9 @@ from faster_whisper import WhisperModel
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from readback.adapter import Floats, Heard, Listener, Setup
+from readback.adapter import Floats, Heard, Listener, Setup, TimedText
 from readback.files import digest
-from readback.listen.whisper_windows import heard_in
+from readback.listen.whisper_windows import frames_from, heard_in, timed
 
 if TYPE_CHECKING:
     from readback.config.asrs import WhisperSettings
@@ -31,8 +32,11 @@ class _Whisper(WhisperModel):
         self._windows: list[list[int]] = []
         self.max_length = 2 * settings.max_new_tokens  # CTranslate2 stops at half of it
 
-    def generate_with_fallback(self, *arguments: Any) -> Any:
-        decoded = super().generate_with_fallback(*arguments)
+    def generate_with_fallback(
+        self, encoded: Any, prompt: Any, tokenizer: Any, options: Any
+    ) -> Any:
+        decoded = super().generate_with_fallback(encoded, prompt, tokenizer, options)
+        self._encoded, self._tokenizer = encoded, tokenizer
         self._windows.append(decoded[0].sequences_ids[0])
         return decoded
 
@@ -47,8 +51,21 @@ class _Whisper(WhisperModel):
             condition_on_previous_text=self._settings.condition_on_previous_text,
             no_speech_threshold=None,  # it would drop whole windows without a trace
         )
+        text = ""
+        words: list[TimedText] = []
+        # Segments are decoded as they are asked for, so each comes while its window is the last.
+        with_windows = ((segment, self._encoded) for segment in segments)
+        for seek, window in groupby(with_windows, lambda pair: pair[0].seek):
+            kept, (encoded, *_) = zip(*window, strict=True)
+            text += "".join(segment.text for segment in kept)
+            tokens = [
+                token for each in kept for token in each.tokens if token < self._tokenizer.eot
+            ]
+            frames = frames_from(seek, len(samples))
+            words += timed(self.find_alignment(self._tokenizer, [tokens], encoded, frames)[0], seek)
         return heard_in(
-            "".join(segment.text for segment in segments),
+            text,
+            words,
             self._windows,
             samples=len(samples),
             first_timestamp=self.hf_tokenizer.token_to_id("<|notimestamps|>") + 1,

@@ -1,15 +1,18 @@
 """Whisper in OpenAI's own code: the reference engine, on weights in the hub's layout."""
 
 import json
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 import safetensors.torch
 import torch
+from whisper.audio import N_FRAMES, N_SAMPLES, log_mel_spectrogram, pad_or_trim
 from whisper.model import ModelDimensions, Whisper
+from whisper.timing import find_alignment
 from whisper.tokenizer import get_tokenizer
 
-from readback.adapter import Floats, Heard, Listener, Setup
-from readback.listen.whisper_windows import heard_in
+from readback.adapter import Floats, Heard, Listener, Setup, TimedText
+from readback.listen.whisper_windows import frames_from, heard_in, timed
 
 if TYPE_CHECKING:
     from readback.config.asrs import WhisperSettings
@@ -57,9 +60,19 @@ class _Whisper(Whisper):
             sample_len=settings.max_new_tokens,
             fp16=settings.device == "cuda",
         )
-        tokenizer = get_tokenizer(self.is_multilingual, num_languages=self.num_languages)
+        tokenizer = get_tokenizer(
+            self.is_multilingual, num_languages=self.num_languages, language=language
+        )
+        mel = log_mel_spectrogram(samples, self.dims.n_mels, N_SAMPLES)
+        words: list[TimedText] = []
+        for seek, kept in groupby(transcribed["segments"], lambda segment: segment["seek"]):
+            tokens = [token for each in kept for token in each["tokens"] if token < tokenizer.eot]
+            frames = frames_from(seek, len(samples))
+            window = pad_or_trim(mel[:, seek : seek + frames], N_FRAMES).to(self.device)
+            words += timed(map(vars, find_alignment(self, tokenizer, tokens, window, frames)), seek)
         return heard_in(
             transcribed["text"],
+            words,
             self._windows,
             samples=len(samples),
             first_timestamp=tokenizer.timestamp_begin,
@@ -81,6 +94,13 @@ def load(setup: Setup["WhisperSettings"]) -> Listener:
         if name != "proj_out.weight"  # tied to the token embedding
     }
     model.load_state_dict(weights)
+    generation = config.with_name("generation_config.json")
+    if generation.exists() and (
+        heads := json.loads(generation.read_bytes()).get("alignment_heads")
+    ):
+        chosen = torch.zeros(model.alignment_heads.shape, dtype=torch.bool)
+        chosen[tuple(torch.tensor(heads).T)] = True
+        model.alignment_heads = chosen.to_sparse()
     return model.to(setup.settings.device).eval()
 
 

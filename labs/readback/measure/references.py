@@ -11,6 +11,7 @@ def references_of(
     frozen: FrozenRound, measure: MeasureSettings, outputs: Sequence[Joined]
 ) -> dict[OutputKey, str | None]:
     """Each reference's hash. An output is left out if it lacks a reference, or is one."""
+    outputs = [each for each in outputs if each.role != "control"]
     if measure.against:
         entrant = frozen.round.entrant(measure.against)
         first = (measure.against, entrant.routes[0].name, entrant.seeds[0])

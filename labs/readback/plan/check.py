@@ -5,13 +5,14 @@ from pathlib import Path
 from readback.config.load import load_round
 from readback.config.round import Entrant, Round
 from readback.errors import InputError
-from readback.files import digest, file_sha256
+from readback.files import digest
 from readback.plan.code import imported_files
 from readback.plan.frozen import Earlier, FrozenRound
 from readback.plan.plan import Plan
 from readback.store.content import Store
 from readback.store.folder import RoundFolder
-from readback.store.manifest import Manifest, hash_files, round_digest
+from readback.store.manifest import hash_files, round_digest
+from readback.store.sealed import Sealed
 from readback.texts.freeze import freeze
 from readback.texts.language import LANGUAGE_NAMES, Language
 from readback.texts.text import Text
@@ -60,18 +61,30 @@ def _narrowed(round_: Round, listed: list[Text]) -> FrozenRound:
     texts = [text for text in listed if text.language in round_.languages]
     if not texts:
         raise ValueError("no text is in the round's `languages`")
+    if round_.limits.stated() and not all(
+        any(text.role == "main" for text in texts[: each.first]) for each in round_.compared()
+    ):
+        raise ValueError("`limits` apply to main texts, and a system has only regression texts")
     examples = {text.language: text for text in reversed(texts)}
     for text in examples.values():
         _check_language(round_, text)
     development = _development(round_, set(examples))
+    control = [text for text in freeze(round_.control) if text.language in examples]
+    if round_.control and not control:
+        raise ValueError("no `control` text is in the language of its texts")
+    systems = (
+        _for_texts(entrant, control if round_.is_control(entrant) else texts)
+        for entrant in round_.systems
+    )
     needed = {
-        "systems": tuple(_for_texts(entrant, texts) for entrant in round_.systems),
+        "systems": tuple(systems),
         "asrs": {language: asrs for language, asrs in round_.asrs.items() if language in examples},
     }
     return FrozenRound(
         round=round_.model_copy(update=needed),
         texts=tuple(texts),
         development=tuple(development),
+        control=tuple(control),
         references=_references(round_, texts + development),
     )
 
@@ -131,12 +144,9 @@ def _earlier(round_: Round, texts: tuple[Text, ...]) -> Earlier | None:
         raise ValueError(
             f"it reproduces {folder.root}, which is not a sealed round; run that one first"
         )
-    sealed = Manifest.read(folder).files
-    for file in (folder.plan, folder.table("outputs")):
-        if not file.exists() or sealed.get(folder.name_of(file)) != file_sha256(file):
-            raise ValueError(f"{file} is not as it was sealed, so it cannot be reproduced")
-
-    plan = Plan.load(folder.plan)
+    sealed = Sealed(folder.root)
+    sealed.intact(folder.table("outputs"))
+    plan = Plan.load(sealed.intact(folder.plan))
     routes = {
         now.system.name: {
             new.name: old.name for new in now.routes for old in then.routes if new.is_like(old)

@@ -5,19 +5,20 @@ import glob
 from pathlib import Path
 
 from readback.config.round import Round
-from readback.shipped import ENVIRONMENTS, HOME, PACKAGE
+from readback.shipped import ENVIRONMENTS, HOME, NOTEBOOK, PACKAGE
 
 
 def snapshot_files(round_: Round) -> dict[str, Path]:
     """By their names in the snapshot."""
     package = (
         path
-        for pattern in ("*.py", "*.html")
+        for pattern in ("*.py", "*.html", "*.css", "*.js")
         for path in PACKAGE.rglob(pattern)
         if not _is_home(path)
     )
     workflow = [
         HOME / "Snakefile",
+        NOTEBOOK,
         *(HOME / "workflow" / "rules").glob("*.smk"),
         *ENVIRONMENTS.glob("*.yaml"),
     ]

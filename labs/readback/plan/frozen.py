@@ -1,6 +1,7 @@
 """A round with its texts: everything that can be known without a download."""
 
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from readback.config.settings import ModelSettings
 from readback.files import digest
 from readback.plan.code import snapshot_files
 from readback.store.manifest import hash_files
-from readback.store.records import OutputKey, Record
+from readback.store.records import OutputKey, OutputRole, Record
 from readback.texts.language import Language
 from readback.texts.text import Text
 from readback.worker.runtime import runtime_of, waits_for_conda
@@ -30,6 +31,7 @@ class PlannedOutput(NamedTuple):
     entrant: Entrant
     route: Route
     seed: int
+    role: OutputRole
 
     @property
     def key(self) -> OutputKey:
@@ -39,26 +41,33 @@ class PlannedOutput(NamedTuple):
     def cap(self) -> int | None:
         return self.route.cap or self.entrant.system.own_cap
 
+    @property
+    def fallback_cap(self) -> int | None:
+        return (self.route.fallback and self.route.fallback.cap) or self.entrant.system.own_cap
+
 
 class FrozenRound(Record):
     round: Round
     texts: tuple[Text, ...]
     development: tuple[Text, ...] = ()  # those that it calibrates on, if it does
+    control: tuple[Text, ...] = ()
     references: dict[str, str]  # each voice to clone or compare with, and its hash
     earlier: Earlier | None = None
 
     def outputs(self) -> Iterator[PlannedOutput]:
         for entrant in self.round.systems:
-            for route in entrant.routes:
-                for text in self.texts[: entrant.first]:
-                    for seed in entrant.seeds:
-                        yield PlannedOutput(text, entrant, route, seed)
+            is_control = self.round.is_control(entrant)
+            texts = self.control if is_control else self.texts[: entrant.first]
+            for route, text, seed in product(entrant.routes, texts, entrant.seeds):
+                role: OutputRole = "control" if is_control else text.role
+                yield PlannedOutput(text, entrant, route, seed, role)
 
     def calibrating(self, name: str, threshold: float) -> "FrozenRound":
         """The round in which one system reads the development texts at one threshold."""
         route = Route(name="trial", blocks=Blocks(strategy="tcdbi", threshold=threshold))
         entrant = Entrant(system=self.round.entrant(name).system, routes=(route,), seeds=(1,))
-        round_ = self.round.model_copy(update={"systems": (entrant,), "asrs": {}, "measures": ()})
+        alone = {"systems": (entrant,), "asrs": {}, "measures": (), "control": ()}
+        round_ = self.round.model_copy(update=alone)
         return FrozenRound(round=round_, texts=self.development, references=self.references)
 
     def asrs(self) -> dict[str, AsrSettings]:

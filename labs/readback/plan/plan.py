@@ -14,6 +14,11 @@ from readback.store.manifest import hash_files
 from readback.store.records import OutputKey
 from readback.strategy import Strategy
 
+_ALWAYS_SUMMARISED = (
+    "outcomes", "shares", "incidents", "errors", "sensitivity", "paired", "positions", "per_text",
+    "regression", "without_eos", "costs",
+)  # fmt: skip
+
 
 class Plan(FrozenRound):
     system_identities: dict[str, Identity]
@@ -75,6 +80,18 @@ class Plan(FrozenRound):
             inputs=frozen.stamp(),
             run=run,
         )
+
+    def summaries(self) -> list[str]:
+        """The names of its summary tables."""
+        optional = {
+            "control": self.control,
+            "limits": self.round.limits.stated(),
+            "blocks": self.strategies,
+            "measures": self.measures(),
+            "groups": self.groups(),
+            "reproduction": self.earlier,
+        }
+        return [*_ALWAYS_SUMMARISED, *(name for name, is_due in optional.items() if is_due)]
 
     def strategy_of(self, output: OutputKey) -> Strategy | None:
         return self.strategies.get(output.system, {}).get(output.route)

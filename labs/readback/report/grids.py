@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
+from readback.report.wording import shortened
 from readback.store.summary_files import Summary
 
 _ARM = ("language", "system", "route")
@@ -44,36 +46,62 @@ def edits(row: dict[str, Any]) -> str:
     return f"{row['s']}/{row['d']}/{row['i']}"
 
 
-def headline(outcomes: Summary, errors: Summary, costs: Summary) -> Grid:
-    """The answer: one row for each language, system and route."""
-    seconds = {_arm(row): _seconds("generate_seconds", places=1)(row) for row in costs}
+def headline(summary: Callable[[str], Summary]) -> Grid:
+    """The answer in brief: one row for each language, system and route."""
+    seconds = {_arm(row): _seconds("generate_seconds", 1)(row) for row in summary("costs")}
     return grid(
-        outcomes,
+        summary("outcomes"),
         _ARM,
         {
             "complete": _out_of("complete", "outputs"),
-            "all EOS": _out_of("all_eos", "outputs"),
-            **_side_by_side(errors, _ARM, "asr", lambda row: percent(row["rate"])),
+            **_plain("capped", "abnormal", "disputed"),
+            **_side_by_side(summary("errors"), _ARM, "asr", lambda row: percent(row["rate"])),
             "seconds": lambda row: seconds[_arm(row)],
         },
     )
 
 
+def answers(summary: Callable[[str], Summary]) -> Summary:
+    """For each arm, its outcomes and cost, its share of complete texts and its error rates."""
+    costs = {_arm(row): row for row in summary("costs")}
+    texts = {_arm(row): row for row in summary("shares") if row["outcome"] == "complete"}
+    return [
+        row
+        | {
+            "cost": costs[_arm(row)],
+            "texts": texts[_arm(row)],
+            "rates": {
+                each["asr"]: percent(each["rate"])
+                for each in summary("errors")
+                if _arm(each) == _arm(row)
+            },
+        }
+        for row in summary("outcomes")
+    ]
+
+
 def outcomes_grid(outcomes: Summary) -> Grid:
-    return grid(
-        outcomes,
-        _ARM,
-        _plain("outputs", "complete", "capped", "abnormal", "disputed", "unknown_stop"),
-    )
+    figures: dict[str, Column] = {
+        **_plain("outputs", "complete", "capped", "abnormal", "disputed"),
+        "all EOS": itemgetter("all_eos"),
+        **_plain("unknown_stop", "faults"),
+        "faults per hour": _seconds("faults_per_hour", 1),
+    }
+    return grid(outcomes, _ARM, figures)
 
 
-def errors_grid(errors: Summary) -> Grid:
-    figures = {
-        "all EOS": _out_of("all_eos", "outputs"),
+def errors_grid(errors: Summary, **more: Column) -> Grid:
+    figures: dict[str, Column] = {
         "S/D/I": edits,
         "errors": _out_of("errors", "n"),
+        "rate": lambda row: percent(row["rate"]),
+        "95% interval": lambda row: _bounds(row, "{:.1%}".format),
     }
-    return grid(errors, (*_ARM, "asr"), figures | {"rate": lambda row: percent(row["rate"])})
+    return grid(errors, (*_ARM, "asr"), figures | more)
+
+
+def control_grid(control: Summary) -> Grid:
+    return errors_grid(control, complete=_out_of("complete", "outputs"))
 
 
 def sensitivity_grid(sensitivity: Summary) -> Grid:
@@ -84,8 +112,68 @@ def sensitivity_grid(sensitivity: Summary) -> Grid:
     return grid(_one_of_each(sensitivity, labels), labels, columns)
 
 
-def paired_grid(paired: Summary) -> Grid:
-    return grid(paired, (*_ARM, "baseline", "asr"), _plain("better", "worse", "tie"))
+def paired_grids(paired: Summary) -> dict[str, Grid]:
+    """One for each comparison, under the first scoring rules."""
+    first_rules = next((row["rules"] for row in paired if row["rules"]), None)
+
+    def title(row: dict[str, Any]) -> str:
+        return "{system} {route} against {baseline_system} {baseline} ({language})".format_map(row)
+
+    def written(name: str, *, signed: bool = False) -> Column:
+        return lambda row: None if row[name] is None else _amount(row, row[name], signed=signed)
+
+    figures: dict[str, Column] = {
+        "value": written("value"),
+        "baseline": written("baseline_value"),
+        "difference": written("difference", signed=True),
+        "95% interval": lambda row: _bounds(row, partial(_amount, row, signed=True)),
+        "better/worse/tie": "{better}/{worse}/{tie}".format_map,
+        "verdict": itemgetter("verdict"),
+        "driven by": lambda row: row["driver"] and shortened(row["driver"], 24),
+        "without it": written("without_driver", signed=True),
+    }
+    rows = (
+        row | {"quantity": _quantity(row)} for row in paired if row["rules"] in (None, first_rules)
+    )
+    return {name: grid(each, ["quantity"], figures) for name, each in groupby(rows, title)}
+
+
+def ratings_grid(results: Summary) -> Grid:
+    def interval(name: str, form: str) -> Column:
+        def cell(row: dict[str, Any]) -> str | None:
+            bounds = _bounds({end: row[f"{name}_{end}"] for end in ("low", "high")}, form.format)
+            return (
+                None if row[name] is None else f"{form.format(row[name])} ({bounds or 'no bounds'})"
+            )
+
+        return cell
+
+    figures = {
+        **_plain("texts", "raters"),
+        "mean": interval("mean", "{:.2f}"),
+        **_plain("baseline"),
+        "difference": interval("difference", "{:+.2f}"),
+        "better/worse/tie": lambda row: (
+            row["baseline"] and "{better}/{worse}/{tie}".format_map(row)
+        ),
+    }
+    return grid(results, ("language", "condition"), figures)
+
+
+def _quantity(row: dict[str, Any]) -> str:
+    name = row["quantity"].replace("generate_seconds", "seconds an output").replace("_", " ")
+    return f"{name}, {by}" if (by := row["asr"] or row["measure"]) else name
+
+
+def _amount(row: dict[str, Any], value: float, *, signed: bool) -> str:
+    """A difference between shares is in points."""
+    if row["quantity"] == "complete" or row["quantity"].endswith(_SHARES):
+        return f"{100 * value:+.1f}" if signed else percent(value)
+    return format(value, f"{'+' * signed}.{2 if row['quantity'] == 'generate_seconds' else 3}f")
+
+
+def _bounds(row: dict[str, Any], write: Callable[[float], str]) -> str | None:
+    return None if row["low"] is None else f"{write(row['low'])} to {write(row['high'])}"
 
 
 def regression_grid(regression: Summary) -> Grid:
@@ -98,12 +186,18 @@ def regression_grid(regression: Summary) -> Grid:
 
 def without_eos_grid(requests: Summary) -> Grid:
     rows = (
-        row | {"stop": row["reason"] or row["stop"], "text": _shortened(row["text"])}
+        row | {"stop": row["reason"] or row["stop"], "text": shortened(row["text"], 40)}
         for row in requests
     )
     labels = ("text_id", "system", "route", "seed", "piece", "text", "stop")
     return grid(
-        rows, labels, {"steps": _out_of("steps", "cap"), "audio s": _seconds("audio_seconds")}
+        rows,
+        labels,
+        {
+            "steps": _out_of("steps", "cap"),
+            "audio s": _seconds("audio_seconds"),
+            "used": lambda row: "yes" if row["used"] else "no",
+        },
     )
 
 
@@ -158,6 +252,7 @@ def cost_grids(costs: Summary) -> dict[str, Grid]:
         **(_plain("discarded") if costs and "discarded" in costs[0] else {}),
         "generation s": _seconds("generate_seconds"),
         "audio s": _seconds("audio_seconds"),
+        "s per finished hour": _seconds("seconds_per_finished_hour", 0),
         "first piece s": _seconds("first_piece_seconds"),
         "peak MB": lambda row: row["peak_memory_mb"],
     }
@@ -200,7 +295,3 @@ def _out_of(part: str, whole: str) -> Column:
 
 def _seconds(name: str, places: int = 2) -> Column:
     return lambda row: None if row[name] is None else f"{row[name]:.{places}f}"
-
-
-def _shortened(text: str, length: int = 40) -> str:
-    return text if len(text) <= length else f"{text[:length].rstrip()}…"

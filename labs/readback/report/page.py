@@ -1,72 +1,54 @@
 """The report stage: one page that opens offline."""
 
-from collections import defaultdict
-from functools import cache, partial
-from typing import Any
-
-import jinja2
-
 from readback.plan.identity import Identity
 from readback.plan.plan import Plan
-from readback.report import grids
+from readback.report import grids, plots, templates, wording
+from readback.report.outputs import listing
 from readback.store.folder import RoundFolder
-from readback.store.records import Transcript
-from readback.store.summary_files import Summary, read_summary
-from readback.store.tables import Tables, by_output
-from readback.texts.language import LANGUAGE_NAMES, Language, script_language
+from readback.store.summary_files import Summary
+from readback.store.tables import Tables, read_table
 
 
 def render(plan: Plan, folder: RoundFolder) -> str:
-    summary, rules = cache(partial(read_summary, folder)), plan.round.rules[0]
+    tables = Tables.read(folder)
+    summaries = {name: read_table(folder.table(name)) for name in plan.summaries()}
+    rows = {name: table.to_pylist() for name, table in summaries.items()}
 
-    tables, blocks = Tables.read(folder), summary("blocks") if plan.strategies else []
-    outputs = _outputs_by_text(plan, tables)
+    def summary(name: str) -> Summary:
+        return rows.get(name, [])
 
-    def under_first_rules(name: str) -> Summary:
-        return [row for row in summary(name) if row["rules"] == rules]
-
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("readback.report", "."),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    return environment.get_template("report.html").render(
+    figures = plots.of_round({name: table.to_pandas() for name, table in summaries.items()})
+    regression = [row for row in summary("regression") if row["rules"] == plan.round.rules[0]]
+    return templates.render(
+        "report/report.html",
         plan=plan,
         round=plan.round,
-        cautions=_cautions(plan) + grids.unexercised(blocks),
-        blocks=grids.blocks_grid(blocks),
-        headline=grids.headline(summary("outcomes"), summary("errors"), summary("costs")),
+        missed=wording.missed_limits(summary("limits")),
+        cautions=[
+            *wording.too_few_texts(summary("shares")),
+            *wording.one_family(plan.round.asrs),
+            *grids.unexercised(summary("blocks")),
+        ],
+        answers=grids.answers(summary),
+        plots={name: plots.as_data_url(figure) for name, figure in figures.items()},
+        listing=listing(plan, tables, folder),
+        blocks=grids.blocks_grid(summary("blocks")),
         outcomes=grids.outcomes_grid(summary("outcomes")),
         errors=grids.errors_grid(summary("errors")),
-        paired=grids.paired_grid(under_first_rules("paired")),
+        control=grids.control_grid(summary("control")),
+        paired=grids.paired_grids(summary("paired")),
         sensitivity=grids.sensitivity_grid(summary("sensitivity")),
-        regression=grids.regression_grid(under_first_rules("regression")),
+        regression=grids.regression_grid(regression),
         without_eos=grids.without_eos_grid(summary("without_eos")),
-        measures=grids.measure_grids(summary("measures") if plan.measures() else []),
-        groups=grids.measure_grids(summary("groups") if plan.groups() else []),
+        measures=grids.measure_grids(summary("measures")),
+        groups=grids.measure_grids(summary("groups")),
         costs=grids.cost_grids(summary("costs")),
-        reproduction=summary("reproduction") if plan.earlier else None,
-        texts=sorted(
-            (text for text in plan.texts if text.id in outputs),
-            key=lambda text: text.id not in plan.round.showcases,
-        ),
-        outputs=outputs,
+        reproduction=summary("reproduction"),
         models=_models(plan, tables),
         analyses=[
-            name for name, path in folder.contents().items() if path.is_relative_to(folder.analysis)
+            folder.name_of(path) for path in sorted(folder.analysis.rglob("*")) if path.is_file()
         ],
     )
-
-
-def _cautions(plan: Plan) -> list[str]:
-    return [
-        f"{LANGUAGE_NAMES[language]} was heard by one family of ASR "
-        f"({', '.join(asr.name for asr in asrs)}), so nothing independent checks its errors."
-        for language, asrs in plan.round.asrs.items()
-        if len({asr.kind for asr in asrs}) == 1
-    ]
 
 
 def _models(plan: Plan, tables: Tables) -> list[tuple[str, Identity, str]]:
@@ -79,34 +61,3 @@ def _models(plan: Plan, tables: Tables) -> list[tuple[str, Identity, str]]:
         *((name, plan.asr_identities[name], libraries) for name, libraries in asrs.items()),
         *((name, plan.measure_identities[name], libraries) for name, libraries in measures.items()),
     ]
-
-
-def _outputs_by_text(plan: Plan, tables: Tables) -> dict[str, list[dict[str, Any]]]:
-    transcripts = by_output(tables.transcripts)
-    scores = {
-        (score.key, score.asr): score
-        for score in tables.scores
-        if score.rules == plan.round.rules[0]
-    }
-    listed = defaultdict(list)
-    for output in tables.outputs:
-        heard = [
-            (transcript, scores[output.key, transcript.asr], _flags(transcript, output.language))
-            for transcript in transcripts[output.key]
-        ]
-        listed[output.text_id].append(vars(output) | {"heard": heard})
-    return listed
-
-
-def _flags(transcript: Transcript, language: Language) -> list[str]:
-    """Signs that errors may be the recogniser's and not the voice's."""
-    signs = {
-        "the ASR hit its own cap": transcript.hit_cap,
-        "repetitive": transcript.looped,
-        "wrong script": script_language(transcript.text) not in (None, language),
-    }
-    if language == "zh":
-        from readback.score.chinese import simplified
-
-        signs["traditional characters"] = simplified(transcript.text) != transcript.text
-    return [sign for sign, seen in signs.items() if seen]

@@ -5,9 +5,8 @@ from collections.abc import Iterable
 import pandas as pd
 
 from readback.plan.plan import Plan
+from readback.score.frames import ARM
 from readback.store.records import BlockLog, OutputKey, Request
-
-_ARM = ["language", "system", "route"]
 
 
 def block_rows(requests: Iterable[Request]) -> pd.DataFrame:
@@ -30,7 +29,7 @@ def block_rows(requests: Iterable[Request]) -> pd.DataFrame:
 
 def block_summary(plan: Plan, blocks: pd.DataFrame) -> pd.DataFrame:
     """`blocks` is `block_rows` with each one's language."""
-    arms = blocks.groupby(_ARM, sort=False).agg(
+    arms = blocks.groupby(ARM, sort=False).agg(
         solves=("kept", "size"),
         cuts=("cut", "sum"),
         kept=("kept", "sum"),
@@ -44,4 +43,4 @@ def block_summary(plan: Plan, blocks: pd.DataFrame) -> pd.DataFrame:
     ).set_axis(["system", "route", "strategy", "size", "threshold"], axis=1)
     summary = arms.reset_index().merge(strategies.astype({"threshold": float}))
     exercised = (summary["cuts"] > 0).astype("boolean").where(summary["strategy"] != "fixed")
-    return summary[[*_ARM, "strategy", "size", "threshold", *arms]].assign(exercised=exercised)
+    return summary[[*ARM, "strategy", "size", "threshold", *arms]].assign(exercised=exercised)

@@ -1,6 +1,5 @@
 """Counting the edits between a reference and a hypothesis."""
 
-from itertools import groupby
 from typing import NamedTuple
 
 import jiwer
@@ -8,13 +7,18 @@ import jiwer
 from readback.score.rules import RULES, RulesName
 from readback.texts.language import Language
 
+TENTHS = 10
+
 
 class Edits(NamedTuple):
     n: int  # words or characters in the reference
     s: int
     d: int
     i: int
-    longest_gap: int  # the most that one unbroken stretch of errors lost or added
+    errors_by_tenth: list[int]  # of the reference; an insertion goes with the word before it
+
+    def counts(self) -> dict[str, int]:
+        return {"n": self.n, "s": self.s, "d": self.d, "i": self.i}
 
 
 def score(reference: str, hypothesis: str, language: Language, rules: RulesName) -> Edits:
@@ -23,14 +27,12 @@ def score(reference: str, hypothesis: str, language: Language, rules: RulesName)
 
 def count_edits(reference: list[str], hypothesis: list[str]) -> Edits:
     counted = jiwer.process_words(" ".join(reference), " ".join(hypothesis))
-    gaps = (
-        sum(
-            each.ref_end_idx - each.ref_start_idx - each.hyp_end_idx + each.hyp_start_idx
-            for each in stretch
-        )
-        for _, stretch in groupby(counted.alignments[0], lambda chunk: chunk.type == "equal")
-    )
-    longest_gap = max(map(abs, gaps), default=0)
-    return Edits(
-        len(reference), counted.substitutions, counted.deletions, counted.insertions, longest_gap
-    )
+    n, tenths = len(reference), [0] * TENTHS
+    for chunk in counted.alignments[0]:
+        if chunk.type == "insert":
+            before = max(chunk.ref_start_idx - 1, 0)
+            tenths[before * TENTHS // max(n, 1)] += chunk.hyp_end_idx - chunk.hyp_start_idx
+        elif chunk.type != "equal":
+            for position in range(chunk.ref_start_idx, chunk.ref_end_idx):
+                tenths[position * TENTHS // n] += 1
+    return Edits(n, counted.substitutions, counted.deletions, counted.insertions, tenths)

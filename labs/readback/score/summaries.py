@@ -6,105 +6,77 @@ import pyarrow as pa
 from readback.plan.frozen import Earlier
 from readback.plan.plan import Plan
 from readback.score.blocks import block_rows, block_summary
+from readback.score.frames import ARM, KEY, Frames, frame
+from readback.score.limits import against_limits
 from readback.score.measures import by_group, measure_means
+from readback.score.paired import Arm, Quantity, Results, paired, pooled, results_by_text
+from readback.score.positions import by_position
 from readback.score.rules import RULES
-from readback.store.records import Measurement, Output, OutputKey, Request, Score
+from readback.score.shares import SECONDS_IN_AN_HOUR, outcome_counts, shares
+from readback.store.records import Finding, Output
 from readback.store.summary_files import to_arrow_table
-from readback.store.tables import AnyRow, Tables, to_arrow
+from readback.store.tables import Tables
 
-_KEY = list(OutputKey._fields)
-_ARM = ["language", "system", "route"]
 _COUNTS = ["n", "s", "d", "i"]
-_OUTCOMES = ["complete", "capped", "abnormal", "disputed"]
+_PER_TEXT = ["language", *KEY, "asr", "rules", *_COUNTS, "rate"]
+_OF_A_REQUEST = "role piece attempt used text stop reason steps cap audio_seconds wav".split()
 
 
 def summarise(plan: Plan, tables: Tables) -> dict[str, pa.Table]:
-    """Regression texts stay out of every table that pools texts."""
-    outputs = _frame(tables.outputs, Output).sort_values("language", kind="stable")
-    outputs["audio_seconds"] = outputs["samples"] / outputs["sample_rate"]
-    decides = {name for name, eos in plan.end_tokens.items() if eos is not None}
-    outputs["all_eos"] = (
-        (outputs["stop"] == "EOS").astype("Int64").where(outputs["system"].isin(decides))
-    )
-
-    requests = outputs[[*_KEY, "language", "role"]].merge(_frame(tables.requests, Request), on=_KEY)
-    requests["audio_seconds"] = requests["samples"] / requests["sample_rate"]
-    scores = outputs.merge(_frame(tables.scores, Score), on=_KEY)
-    scores["errors"] = scores["s"] + scores["d"] + scores["i"]
-    scores["rate"] = scores["errors"] / scores["n"].where(scores["n"] > 0)
-
-    rates = _rates(_main(scores))
-    per_text = ["language", *_KEY, "asr", "rules", *_COUNTS, "rate"]
+    """Regression texts and the control stay out of every table that pools texts."""
+    every = Frames.of(plan, tables)
+    main, regression = every.with_role("main"), every.with_role("regression")
+    rates, results = _rates(main.scores), results_by_text(main)
+    heard = main.scores[main.scores["rules"] == plan.round.rules[0]]
+    deciding = {name for name, eos in plan.end_tokens.items() if eos is not None}
+    outcomes = outcome_counts(main, deciding)
+    is_without_eos = every.requests["stop"].isin(["CAP_WITHOUT_EOS", "ABNORMAL"])
     summaries = {
-        "outcomes": _outcomes(_main(outputs)),
-        "errors": rates[rates["rules"] == plan.round.rules[0]],
+        "outcomes": outcomes,
+        "shares": shares(main.outputs),
+        "incidents": every.incidents[["language", *KEY, "role", *Finding.model_fields]],
+        "errors": outcomes[[*ARM, "all_eos"]].merge(_with_bounds(_rates(heard), results)),
         "sensitivity": _sensitivity(rates),
-        "paired": _paired(plan, _main(scores)),
-        "per_text": _main(scores)[per_text],
-        "regression": scores.loc[
-            scores["role"] == "regression", [*per_text, "stop", "outcome", "audio_seconds"]
-        ],
-        "without_eos": requests.loc[
-            requests["stop"].isin(["CAP_WITHOUT_EOS", "ABNORMAL"]),
-            [
-                *_KEY,
-                "role",
-                "piece",
-                "attempt",
-                "text",
-                "stop",
-                "reason",
-                "steps",
-                "cap",
-                "audio_seconds",
-                "wav",
-            ],
-        ],
-        "costs": _costs(_main(requests), _main(outputs)),
+        "paired": paired(plan.round, results),
+        "positions": by_position(heard),
+        "per_text": main.scores[_PER_TEXT],
+        "regression": regression.scores[_PER_TEXT].merge(
+            regression.outputs[[*KEY, "stop", "outcome", "audio_seconds"]]
+        ),
+        "without_eos": every.requests.loc[is_without_eos, [*KEY, *_OF_A_REQUEST]],
+        "costs": _costs(main.requests, main.outputs),
     }
+    if plan.control:
+        people = every.with_role("control")
+        floor = _rates(people.scores[people.scores["rules"] == plan.round.rules[0]])
+        complete = outcome_counts(people, set())[[*ARM, "complete"]]
+        summaries["control"] = _with_bounds(floor, results_by_text(people)).merge(complete)
+    if plan.round.limits.stated():
+        summaries["limits"] = against_limits(plan.round.limits, summaries)
     if plan.strategies:
-        blocks = _main(outputs)[["language", *_KEY]].merge(block_rows(tables.requests))
+        blocks = main.outputs[["language", *KEY]].merge(block_rows(tables.requests))
         summaries["blocks"] = block_summary(plan, blocks)
-        discarded = summaries["blocks"][[*_ARM, "discarded"]].astype({"discarded": "Int64"})
+        discarded = summaries["blocks"][[*ARM, "discarded"]].astype({"discarded": "Int64"})
         summaries["costs"] = summaries["costs"].merge(discarded, "left")
-    measured = _main(outputs)[["language", *_KEY]].merge(_frame(tables.measurements, Measurement))
     if plan.measures():
-        summaries["measures"] = measure_means(measured, _ARM)
+        summaries["measures"] = measure_means(main.measurements, ARM)
     if groups := plan.groups():
-        heard = _main(scores[scores["rules"] == plan.round.rules[0]])
         heard, measured = (
-            rows.assign(group=rows["text_id"].map(groups)) for rows in (heard, measured)
+            rows.assign(group=rows["text_id"].map(groups)) for rows in (heard, main.measurements)
         )
         summaries["groups"] = by_group(
-            _rates(heard, "group"), measure_means(measured, [*_ARM, "group"])
+            _rates(heard, "group"), measure_means(measured, [*ARM, "group"])
         )
     if plan.earlier:
         summaries["reproduction"] = _reproduction(
-            plan.earlier, outputs, _frame(tables.earlier_outputs, Output)
+            plan.earlier, every.outputs, frame(tables.earlier_outputs, Output)
         )
-    return {name: to_arrow_table(frame) for name, frame in summaries.items()}
-
-
-def _frame(rows: list[AnyRow], kind: type[AnyRow]) -> pd.DataFrame:
-    # Plain int64 cannot hold the null steps and caps of a system that has none.
-    return to_arrow(rows, kind).to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)
-
-
-def _main(rows: pd.DataFrame) -> pd.DataFrame:
-    return rows[rows["role"] == "main"]
-
-
-def _outcomes(outputs: pd.DataFrame) -> pd.DataFrame:
-    counts = {name: outputs["outcome"] == name for name in _OUTCOMES} | {
-        "unknown_stop": outputs["stop"] == "UNKNOWN"
-    }
-    arms = outputs.assign(outputs=1, **counts).groupby(_ARM, sort=False)
-    return arms[["outputs", "all_eos", *counts]].sum(min_count=1).reset_index()
+    return {name: to_arrow_table(rows) for name, rows in summaries.items()}
 
 
 def _rates(scores: pd.DataFrame, *within: str) -> pd.DataFrame:
-    groups = scores.assign(outputs=1).groupby([*_ARM, *within, "asr", "rules"], sort=False)
-    rates = groups[["outputs", "all_eos", *_COUNTS, "errors"]].sum(min_count=1)
+    groups = scores.assign(outputs=1).groupby([*ARM, *within, "asr", "rules"], sort=False)
+    rates = groups[["outputs", *_COUNTS, "errors"]].sum(min_count=1)
     is_pooled = rates.index.isin(
         [name for name, rules in RULES.items() if rules.pooled], level="rules"
     )
@@ -114,30 +86,20 @@ def _rates(scores: pd.DataFrame, *within: str) -> pd.DataFrame:
     return rates.reset_index()
 
 
+def _with_bounds(rates: pd.DataFrame, results: dict[Arm, Results]) -> pd.DataFrame:
+    texts = (
+        results[Arm(*arm)].get(Quantity("error_rate", asr, rules))
+        for *arm, asr, rules in rates[[*ARM, "asr", "rules"]].to_numpy()
+    )
+    bounds = [(None, None) if each is None else pooled(each)[1:] for each in texts]
+    return rates.join(pd.DataFrame(bounds, columns=["low", "high"], dtype=float))
+
+
 def _sensitivity(rates: pd.DataFrame) -> pd.DataFrame:
     """Each set of rules beside the round's first."""
-    first = rates.groupby([*_ARM, "asr"], sort=False)["rate"].transform("first", skipna=False)
-    return rates[[*_ARM, "asr", "rules", "n", "errors", "rate"]].assign(
+    first = rates.groupby([*ARM, "asr"], sort=False)["rate"].transform("first", skipna=False)
+    return rates[[*ARM, "asr", "rules", "n", "errors", "rate"]].assign(
         difference=rates["rate"] - first
-    )
-
-
-def _paired(plan: Plan, scores: pd.DataFrame) -> pd.DataFrame:
-    """Texts with fewer, more or as many errors as under the baseline route, summed over seeds."""
-    pair = ["language", "system", "asr", "rules", "text_id"]
-    errors = scores.groupby([*pair, "route"], sort=False, as_index=False)[["errors"]].sum()
-    baselines = {each.system.name: plan.round.baseline_of(each) for each in plan.round.systems}
-    is_baseline = errors["route"] == errors["system"].map(baselines)
-    baseline = errors[is_baseline].rename(
-        columns={"route": "baseline", "errors": "baseline_errors"}
-    )
-    pairs = errors[~is_baseline].merge(baseline, on=pair)
-    change = pairs["errors"] - pairs["baseline_errors"]
-    pairs = pairs.assign(better=change < 0, worse=change > 0, tie=change == 0)
-    return (
-        pairs.groupby([*_ARM, "baseline", "asr", "rules"], sort=False)[["better", "worse", "tie"]]
-        .sum()
-        .reset_index()
     )
 
 
@@ -146,16 +108,20 @@ def _costs(requests: pd.DataFrame, outputs: pd.DataFrame) -> pd.DataFrame:
     counted = requests.assign(
         requests=1, eos=requests["stop"] == "EOS", allowed_steps=requests["cap"]
     )
-    arms = counted.groupby(_ARM, sort=False)
+    arms = counted.groupby(ARM, sort=False)
     costs = arms[["requests", "eos", "reused", "steps", "allowed_steps"]].sum(min_count=1)
     # A total of only the seconds that are known would pass for the whole.
     costs["generate_seconds"] = arms["generate_seconds"].sum(skipna=False)
-    costs["audio_seconds"] = outputs.groupby(_ARM)["audio_seconds"].sum()
+    costs["audio_seconds"] = outputs.groupby(ARM)["audio_seconds"].sum()
     costs["real_time_factor"] = costs["generate_seconds"] / costs["audio_seconds"].where(
         costs["audio_seconds"] > 0
     )
-    first_pieces = requests[requests["piece"] == 0].groupby(["language", *_KEY])["generate_seconds"]
-    costs["first_piece_seconds"] = first_pieces.sum(skipna=False).groupby(_ARM).median()
+    finished = outputs[outputs["outcome"] == "complete"].groupby(ARM)["audio_seconds"].sum()
+    costs["seconds_per_finished_hour"] = (
+        costs["generate_seconds"] * SECONDS_IN_AN_HOUR / finished.reindex(costs.index)
+    )
+    first_pieces = requests[requests["piece"] == 0].groupby(["language", *KEY])["generate_seconds"]
+    costs["first_piece_seconds"] = first_pieces.sum(skipna=False).groupby(ARM).median()
     costs["peak_memory_mb"] = arms["peak_memory_mb"].max()
     # One job makes all of a system's requests, and the store's key holds both of these.
     return costs.join(arms[["timing", "hardware"]].first()).reset_index()
@@ -166,8 +132,8 @@ def _reproduction(earlier: Earlier, outputs: pd.DataFrame, theirs: pd.DataFrame)
         [(system, *names) for system, routes in earlier.routes.items() for names in routes.items()],
         columns=["system", "route", "earlier_route"],
     )
-    theirs = theirs[[*_KEY, "sha256"]].rename(
+    theirs = theirs[[*KEY, "sha256"]].rename(
         columns={"route": "earlier_route", "sha256": "earlier_sha256"}
     )
-    shared = outputs[[*_KEY, "sha256"]].merge(alike).merge(theirs)
+    shared = outputs[[*KEY, "sha256"]].merge(alike).merge(theirs)
     return shared.assign(equal=shared["sha256"] == shared["earlier_sha256"])

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 
-from readback.audio import Audio, concatenate
+from readback.audio import Audio, concatenate, gap_samples
 from readback.plan.plan import Plan
 from readback.progress import track
 from readback.store.content import Store
-from readback.store.records import Joined, Request
+from readback.store.records import Joined, Request, Span
 from readback.store.tables import by_output
+from readback.waveform import inspect
 
 
 def join(plan: Plan, requests: list[Request], store: Store) -> list[Joined]:
@@ -22,11 +23,20 @@ def join(plan: Plan, requests: list[Request], store: Store) -> list[Joined]:
                 **output.key._asdict(),
                 **vars(store.put(audio)),
                 language=output.text.language,
-                role=output.text.role,
-                tail_seconds=audio.tail_seconds(),
+                role=output.role,
+                **vars(inspect(audio)),
             )
         )
     return outputs
+
+
+def piece_spans(pieces: Iterable[Request], rate: int, gap_ms: int) -> list[Span]:
+    """Where each piece lies in its output."""
+    spans, start = [], 0
+    for piece in pieces:
+        spans.append((start / rate, (start + piece.samples) / rate))
+        start += piece.samples + gap_samples(rate, gap_ms)
+    return spans
 
 
 def used_pieces(requests: Iterable[Request]) -> list[Request]:

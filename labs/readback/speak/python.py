@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from readback.adapter import Prompt, Setup, Speaker, Speech
+from readback.adapter import Floats, Prompt, Setup, Speaker, Speech
 
 if TYPE_CHECKING:
     from readback.config.systems.python import OwnClassSettings, PythonSettings
@@ -25,11 +25,6 @@ class Checked:
         speech = self._speaker.speak(prompt)
         if not isinstance(speech, Speech):
             raise TypeError(f"speak returned {type(speech).__name__}, not readback.adapter.Speech")
-        samples = np.atleast_1d(_array(speech.samples).squeeze())
-        if samples.dtype == np.int16:
-            samples = samples / 32_768
-        if samples.ndim > 1 or samples.dtype.kind != "f" or int(speech.sample_rate) < 1:
-            raise ValueError("Speech needs one channel of floats or int16, and a rate above 0")
         tokens = (
             None
             if speech.tokens is None
@@ -37,11 +32,20 @@ class Checked:
         )
         return replace(
             speech,
-            samples=samples.astype(np.float32),
+            samples=as_floats(speech.samples, speech.sample_rate),
             sample_rate=int(speech.sample_rate),
             tokens=tokens,
             fault=speech.fault and str(speech.fault),
         )
+
+
+def as_floats(given: Any, rate: int) -> Floats:
+    samples = np.atleast_1d(_array(given).squeeze())
+    if samples.dtype == np.int16:
+        samples = samples / 32_768
+    if samples.ndim > 1 or samples.dtype.kind != "f" or int(rate) < 1:
+        raise ValueError("Speech needs one channel of floats or int16, and a rate above 0")
+    return samples.astype(np.float32)
 
 
 def _array(values: Any) -> NDArray[Any]:

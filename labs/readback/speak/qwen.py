@@ -52,14 +52,15 @@ class _Qwen:
             raise ValueError(
                 f"the model would take {marks[0]} for a control token, and not for text"
             )
+        samples_tokens = prompt.must_sample or not settings.greedy
         torch.manual_seed(prompt.seed)
         (samples,), rate = self._model.generate_custom_voice(
             prompt.text,
             settings.voice[prompt.language],
             _LANGUAGES[prompt.language],
             max_new_tokens=prompt.cap,
-            do_sample=not settings.greedy,
-            subtalker_dosample=not settings.greedy,
+            do_sample=samples_tokens,
+            subtalker_dosample=samples_tokens,
             **{name: getattr(settings, name) for name in _PASSED_ON},
         )
         return Speech(samples, rate, self._tokens)

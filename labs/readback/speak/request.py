@@ -53,7 +53,7 @@ def record(attempt: Attempt, prompt: Prompt, terms: Terms, store: Store) -> Take
         cap=cap,
         tokens=tokens,
         blocks=[BlockLog(**block) for block in speech.blocks] if speech.blocks else None,
-        request_seed=prompt.seed if terms.samples else None,
+        request_seed=prompt.seed if terms.samples or prompt.must_sample else None,
         peak=float(np.abs(samples).max(initial=0)),
         clipped=int((np.abs(samples) > 1).sum()),
         generate_seconds=attempt.seconds,

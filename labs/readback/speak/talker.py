@@ -11,6 +11,8 @@ from readback.models.teacher import SAMPLE_RATE
 if TYPE_CHECKING:
     from readback.config.systems.talker import TalkerSettings
 
+_RETRY_TEMPERATURE = 0.7
+
 
 class _Talker:
     def __init__(self, setup: Setup["TalkerSettings"]) -> None:
@@ -23,10 +25,11 @@ class _Talker:
 
     def speak(self, prompt: Prompt) -> Speech:
         tokens: list[int] = []
+        temperature = self._settings.temperature or prompt.must_sample * _RETRY_TEMPERATURE
         samples = self._voice.say(
             prompt.text,
             cap=prompt.cap or self._settings.cap,
-            temperature=self._settings.temperature,
+            temperature=temperature,
             seed=prompt.seed,
             log=tokens.append,
         )

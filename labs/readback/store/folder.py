@@ -22,6 +22,10 @@ class RoundFolder:
         return self.root / "report.html"
 
     @property
+    def notebook(self) -> Path:
+        return self.root / "notebook.ipynb"
+
+    @property
     def code(self) -> Path:
         return self.root / "code"
 

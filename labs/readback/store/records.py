@@ -10,7 +10,16 @@ from readback.texts.language import Language
 from readback.texts.text import Role
 
 Stop = Literal["EOS", "CAP_WITHOUT_EOS", "ABNORMAL", "FIXED_LENGTH", "UNKNOWN"]
+OutputRole = Literal[Role, "control"]
+Cause = Literal["plan", "fallback", "retry"]
+Span = tuple[float, float]  # from and to, in seconds
 Content = Literal["intact", "disputed", "faulty"]
+FindingKind = Literal[
+    "missing_start", "missing_end", "skipped", "repeated", "extra_speech", "wrong_words",
+    "short_error", "wordless_sound", "quiet_tail", "quiet_gap", "clipping",
+    "asr_loop", "asr_cap", "asr_invention",
+]  # fmt: skip
+Standing = Literal["confirmed", "disputed", "minor"]
 Outcome = Literal["complete", "capped", "abnormal", "disputed"]
 
 
@@ -48,6 +57,10 @@ class Sound(Record):
     sha256: str
     samples: int
     sample_rate: int = Field(gt=0)
+
+    @property
+    def seconds(self) -> float:
+        return self.samples / self.sample_rate
 
 
 def wav_path(sha256: str) -> str:
@@ -102,16 +115,22 @@ class Answer(Record):
 class Request(Take, Row):
     piece: int
     attempt: int
+    cause: Cause
     used: bool
     reused: bool
 
 
-class Joined(Sound, Row):
+class Waveform(Record):
+    tail_seconds: float  # how long the end stays quiet
+    pauses: list[Span]
+    clipping: list[Span]
+
+
+class Joined(Waveform, Sound, Row):
     """An output before anything has judged it."""
 
     language: Language
-    role: Role
-    tail_seconds: float
+    role: OutputRole
 
 
 class Output(Joined):
@@ -127,6 +146,9 @@ class Hearing(Record):
     heard_seconds: float
     hit_cap: bool
     capped_calls: list[int]
+    capped_spans: list[Span]
+    words: list[str]
+    word_spans: list[Span]
     looped: bool
     hardware: str
     libraries: str
@@ -143,7 +165,27 @@ class Score(Row):
     s: int
     d: int
     i: int
-    longest_gap: int
+    errors_by_tenth: list[int]  # of the reference
+
+
+class Finding(Record):
+    """Something that went wrong, as one ASR or the waveform shows it."""
+
+    incident: int  # shared by an output's findings about one place
+    kind: FindingKind
+    standing: Standing  # of the incident
+    asr: str | None  # None for the waveform
+    expected: str  # the text from text_start to text_end
+    heard: str
+    text_start: int
+    text_end: int
+    piece: int
+    start_seconds: float
+    end_seconds: float
+
+
+class FindingRow(Finding, Row):
+    pass
 
 
 class Reading(Record):

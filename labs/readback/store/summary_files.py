@@ -16,9 +16,6 @@ if TYPE_CHECKING:
 
 Summary = list[dict[str, Any]]
 
-SUMMARIES: tuple[str, ...] = (
-    "outcomes", "errors", "sensitivity", "paired", "per_text", "regression", "without_eos", "costs",
-)  # fmt: skip
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
 

@@ -15,6 +15,7 @@ from readback.errors import InputError, explain
 from readback.files import replacing
 from readback.store.folder import RoundFolder
 from readback.store.records import (
+    FindingRow,
     Measurement,
     Output,
     OutputKey,
@@ -41,6 +42,7 @@ class Tables:
     outputs: list[Output]
     transcripts: list[Transcript]
     scores: list[Score]
+    findings: list[FindingRow]
     earlier_outputs: list[Output]  # of the round that this one reproduces, if any
     measurements: list[Measurement]
 
@@ -52,6 +54,7 @@ class Tables:
             read_rows(folder.table("outputs"), Output),
             read_rows(folder.table("transcripts"), Transcript),
             read_rows(folder.table("scores"), Score),
+            read_rows(folder.table("findings"), FindingRow),
             read_rows(earlier, Output) if earlier.exists() else [],
             read_rows(measured, Measurement) if measured.exists() else [],
         )
@@ -96,8 +99,8 @@ def by_output(rows: Iterable[AnyRow]) -> defaultdict[OutputKey, list[AnyRow]]:
 def _arrow_type(annotation: Any) -> pa.DataType:
     if get_origin(annotation) is UnionType:
         (annotation,) = set(get_args(annotation)) - {NoneType}
-    if get_origin(annotation) is list:
-        return pa.list_(_arrow_type(*get_args(annotation)))
+    if get_origin(annotation) in (list, tuple):
+        return pa.list_(_arrow_type(get_args(annotation)[0]))
     if get_origin(annotation) is Literal:
         return pa.string()
     if issubclass(annotation, Record):

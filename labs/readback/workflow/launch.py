@@ -8,13 +8,16 @@ import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
-from readback.errors import ERROR_PREFIX
+from readback.errors import ERROR_PREFIX, MISSED_PREFIX
 from readback.progress import PROGRESS_PREFIX
 from readback.shipped import HOME
 
+_STATUSES = {PROGRESS_PREFIX: 0, MISSED_PREFIX: 1, ERROR_PREFIX: 2}
+_UNEXPLAINED = 3
+
 
 def run_round(file: Path, results: Path, cores: int | None = None) -> int:
-    """Run the shipped Snakefile. Returns 0, 2 for a fault that users can mend, or else 1."""
+    """Run the shipped Snakefile. Returns 0, 1 for a missed limit, 2 for bad input, or else 3."""
     results.mkdir(parents=True, exist_ok=True)
     if store := os.environ.get("READBACK_STORE"):
         os.environ["READBACK_STORE"] = str(Path(store).resolve())  # the jobs run in another folder
@@ -28,21 +31,21 @@ def run_round(file: Path, results: Path, cores: int | None = None) -> int:
         with subprocess.Popen(
             command, stderr=subprocess.PIPE, text=True, errors="replace"
         ) as snakemake:
-            chatter, is_explained = _relay(snakemake.stderr or ())
+            chatter, status = _relay(snakemake.stderr or ())
     if not snakemake.returncode:
         return 0
-    if not is_explained:
+    if not status:
         sys.stderr.writelines(chatter)
-    return 2 if is_explained else 1
+    return status or _UNEXPLAINED
 
 
-def _relay(lines: Iterable[str]) -> tuple[list[str], bool]:
+def _relay(lines: Iterable[str]) -> tuple[list[str], int]:
     """Pass on Readback's own lines. Snakemake's are needed only if a failure goes unexplained."""
-    chatter, is_explained = [], False
+    chatter, status = [], 0
     for line in lines:
-        is_explained |= line.startswith(ERROR_PREFIX)
-        if line.startswith((PROGRESS_PREFIX, ERROR_PREFIX)):
+        if ours := [each for prefix, each in _STATUSES.items() if line.startswith(prefix)]:
             sys.stderr.write(line)
+            status = max(status, *ours)
         else:
             chatter.append(line)
-    return chatter, is_explained
+    return chatter, status

@@ -5,6 +5,7 @@ Each stage imports its own code, so that no job pays for another's libraries.
 
 import argparse
 import shutil
+import sys
 import uuid
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -13,7 +14,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from readback.errors import InputError, exit_on_input_error
+from readback.errors import MISSED_PREFIX, InputError, exit_on_input_error
 from readback.files import write_atomically
 from readback.plan.check import freeze_round
 from readback.plan.code import snapshot_files
@@ -22,7 +23,15 @@ from readback.plan.plan import Plan
 from readback.progress import say
 from readback.store.content import Store
 from readback.store.folder import RoundFolder
-from readback.store.records import Joined, Measurement, Output, Request, Score, Transcript
+from readback.store.records import (
+    FindingRow,
+    Joined,
+    Measurement,
+    Output,
+    Request,
+    Score,
+    Transcript,
+)
 from readback.store.tables import Tables, read_rows, write_rows
 from readback.strategy import Strategy
 from readback.workflow.work import Work
@@ -153,11 +162,11 @@ def score(job: Job) -> None:
     write_rows(work.built.table("scores"), scores, Score)
     if parts := [read_rows(work.measurements(name), Measurement) for name in planned.measures()]:
         write_rows(work.built.table("measurements"), list(chain(*parts)), Measurement)
-    write_rows(
-        work.built.table("outputs"),
-        judge_outputs(planned, read_rows(work.joined, Joined), requests, scores),
-        Output,
+    outputs, findings = judge_outputs(
+        planned, read_rows(work.joined, Joined), requests, transcripts
     )
+    write_rows(work.built.table("findings"), findings, FindingRow)
+    write_rows(work.built.table("outputs"), outputs, Output)
 
 
 def tables(job: Job) -> None:
@@ -172,6 +181,12 @@ def report(job: Job) -> None:
     from readback.report.page import render
 
     write_atomically(job.work.built.report, render(job.planned(), job.work.built).encode())
+
+
+def notebook(job: Job) -> None:
+    from readback.report.notebook import run_notebook
+
+    run_notebook(job.work.built)
 
 
 def seal(job: Job) -> None:
@@ -200,7 +215,7 @@ def seal(job: Job) -> None:
 def finish(job: Job) -> None:
     """Runs every time, so that "nothing to be done" never stands in for an audit."""
     from readback.audit.audit import audit
-    from readback.report.terminal import summary
+    from readback.report.terminal import missed, summary
 
     shutil.rmtree(job.work.every_attempt, ignore_errors=True)
     sealed = RoundFolder(job.work.sealed.root.resolve())
@@ -210,7 +225,9 @@ def finish(job: Job) -> None:
         raise InputError(
             "to rebuild this round from the store, move its folder away and run it again"
         )
-    print(f"\n{summary(sealed)}\n\n{verdict}\nReport: {sealed.report}")
+    print(f"\n{summary(sealed)}\n\n{verdict}\nReport: {sealed.report}", flush=True)
+    if limits := missed(sealed):
+        sys.exit("\n".join(MISSED_PREFIX + each for each in limits))
 
 
 _STAGES = {
@@ -227,6 +244,7 @@ _STAGES = {
         score,
         tables,
         report,
+        notebook,
         seal,
         finish,
     )
