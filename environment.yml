@@ -12,8 +12,12 @@ dependencies:
       - faster-whisper==1.2.1
       - filelock==4.7.0
       - huggingface-hub==2.9.0
+      - ipykernel==7.4.0
+      - jellyfish==1.3.0
       - jinja2==3.1.6
       - jiwer==4.0.0
+      - jupyter-client==8.10.0
+      - jupytext==1.19.8
       - librosa==0.11.0
       - matplotlib==3.11.2
       - num2words==0.5.14
@@ -23,6 +27,7 @@ dependencies:
       - openai-whisper==20250625
       - opencc==1.4.2
       - pandas==3.1.2
+      - papermill==2.7.0
       - piper-tts==1.8.0
       - platformdirs==4.16.0
       - praat-parselmouth==0.4.7
@@ -34,6 +39,7 @@ dependencies:
       - requests==2.34.2
       - ruamel-yaml==0.19.1
       - safetensors==0.8.0
+      - scipy==1.17.1
       - snakemake==9.27.2
       - soundfile==0.14.0
       - soxr==1.2.0

@@ -5,10 +5,11 @@ from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 from readback.config.systems.piper import TEACHER_VOICE, piper_voice
 from readback.store.folder import RoundFolder
-from support import ROOT, environment, readback, run_command, succeeded, write_json_lines
+from support import ROOT, copied, environment, readback, run_command, succeeded, write_json_lines
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -55,7 +56,29 @@ def small_round(tmp_path_factory):
 
 @pytest.fixture
 def copy(small_round, tmp_path):
-    return RoundFolder(shutil.copytree(small_round.folder.root, tmp_path / "copy"))
+    return copied(small_round.folder, tmp_path)
+
+
+@pytest.fixture(scope="module")
+def browse():
+    """Opens a file offline, at a phone's width. A script's error or alert fails the module."""
+    chromium = shutil.which("chromium") or shutil.which("google-chrome")
+    if not chromium:
+        pytest.skip("needs chromium or google-chrome on the PATH")
+    troubles = []
+    with sync_playwright() as playwright:
+        flags = ["--autoplay-policy=no-user-gesture-required"]
+        browser = playwright.chromium.launch(executable_path=chromium, args=flags)
+
+        def open_page(file):
+            page = browser.new_page(offline=True, viewport={"width": 390, "height": 800})
+            page.on("pageerror", lambda error: troubles.append(error))
+            page.on("dialog", lambda dialog: troubles.append(dialog.message) or dialog.dismiss())
+            page.goto(file.as_uri())
+            return page
+
+        yield open_page
+    assert troubles == []
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,7 @@
 """What several test files share."""
 
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -51,10 +52,14 @@ def environment(name):
 
 
 def run_round(home, content, **options):
-    """Run a round with the id `r`, and return its folder."""
-    (home / "r.yaml").write_text(content, "utf-8")
+    """Run a round with the id `r` and no notebook, and return its folder."""
+    (home / "r.yaml").write_text(content + "\nnotebook: false", "utf-8")
     succeeded(readback("run", "r.yaml", cwd=home, **options))
     return RoundFolder(home / "results" / "r")
+
+
+def copied(folder, into):
+    return RoundFolder(shutil.copytree(folder.root, into / "copy"))
 
 
 def generated(home, content, run="one"):

@@ -6,7 +6,8 @@ import pytest
 from readback.adapter import Heard
 from readback.audio import Audio
 from readback.config.asrs import Wav2vec2Settings, WhisperSettings
-from readback.listen.hearing import Recogniser, has_looped
+from readback.listen.hearing import Recogniser
+from readback.listen.loops import LOOP
 from readback.listen.pauses import cut_at_pauses
 from readback.listen.whisper_windows import heard_in
 from readback.models.piper_voice import SeededPiper
@@ -53,6 +54,15 @@ def test_a_sentence_is_heard_and_the_same_each_time(asr, speech):
     assert heard(asr, speech) == first
 
 
+def test_the_asrs_agree_on_when_each_word_is_said(speech):
+    late = Audio(np.concatenate([np.zeros(speech.rate, np.int16), speech.samples]), speech.rate)
+    ends = [
+        [end for _, end in heard(asr, late).word_spans[:12]] for asr in (WAV2VEC2, FAST, REFERENCE)
+    ]
+    assert ends[0][0] > 1
+    assert ends[1] == pytest.approx(ends[0], abs=0.4) and ends[2] == pytest.approx(ends[0], abs=0.4)
+
+
 @each_asr
 @pytest.mark.parametrize(
     ("name", "last_words"), [("demo-instruct", "disconnect"), ("demo-congrats", "telephone")]
@@ -62,6 +72,8 @@ def test_the_end_of_a_long_recording_is_reached(asr, name, last_words):
     hearing = heard(asr, audio)
     assert last_words in hearing.text.lower()[-50:]
     assert hearing.heard_seconds == pytest.approx(row["seconds"], abs=0.002)
+    assert "".join(hearing.words) == "".join(hearing.text.split())
+    assert hearing.word_spans[-1][1] == pytest.approx(row["seconds"], abs=1.5)
     edits = score(row["text"], hearing.text, "en", "spoken")
     assert edits.d < edits.n / 10
 
@@ -76,6 +88,7 @@ def test_a_sliver_of_audio_or_none_is_no_crash(asr):
 def test_whispers_own_cap_is_recorded(asr, speech):
     hearing = heard(asr.model_copy(update={"max_new_tokens": 8}), speech)
     assert (hearing.hit_cap, hearing.capped_calls) == (True, [0])
+    assert hearing.capped_spans == [(0, pytest.approx(hearing.heard_seconds, abs=0.01))]
     assert 5 <= len(hearing.text.split()) <= 7
 
 
@@ -117,14 +130,14 @@ def test_long_audio_is_cut_in_its_pauses_and_none_is_lost():
     ],
 )
 def test_loops_are_flagged(text, looped):
-    assert has_looped(text) == looped
+    assert bool(LOOP.search(text)) == looped
 
 
 def test_heard_seconds_come_from_the_windows_that_were_decoded():
     cut_at_20_s, finished = [1000, 5, 2000, 2000, 6], [1000, 5, 2200]
 
     def seconds(*windows):
-        return heard_in("", windows, samples=16_000 * 73, first_timestamp=1000, cap=224).seconds
+        return heard_in("", [], windows, samples=16_000 * 73, first_timestamp=1000, cap=224).seconds
 
     assert (seconds(finished), seconds(cut_at_20_s, finished)) == (30, 50)
     assert seconds(cut_at_20_s, finished, finished) == 73

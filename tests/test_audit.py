@@ -15,7 +15,7 @@ from readback.plan.plan import Plan
 from readback.score.scoring import judge_outputs, score_transcripts
 from readback.score.summaries import summarise
 from readback.store.manifest import hash_files, round_digest
-from readback.store.records import Output, Score
+from readback.store.records import FindingRow, Output, Score
 from readback.store.summary_files import write_summary
 from readback.store.tables import Tables, write_rows
 from support import readback, refused, run_command, succeeded
@@ -112,6 +112,8 @@ def test_any_flipped_bit_is_named(copy, data):
         "manifest.json",
         "plan.json",
         "report.html",
+        "notebook.ipynb",
+        "tables/findings.parquet",
         "tables/scores.parquet",
         "tables/costs.csv",
         "code/Snakefile",
@@ -243,13 +245,16 @@ def test_an_edited_snapshot(copy):
 
 def test_only_relistening_exposes_a_thorough_forgery(copy):
     plan = Plan.load(copy.plan)
+    spans = row_of(copy, "transcripts", WHOLE | {"asr": "wav2vec2"})["word_spans"]
+    late = [[start + 0.5, end + 0.5] for start, end in spans]
     set_cells(copy, "transcripts", CAPPED | {"asr": "whisper-tiny"}, text=plan.texts[0].text)
+    set_cells(copy, "transcripts", WHOLE | {"asr": "wav2vec2"}, word_spans=late)
     tables = Tables.read(copy)
     scores = score_transcripts(plan, tables.transcripts)
     write_rows(copy.table("scores"), scores, Score)
-    write_rows(
-        copy.table("outputs"), judge_outputs(plan, tables.outputs, tables.requests, scores), Output
-    )
+    outputs, findings = judge_outputs(plan, tables.outputs, tables.requests, tables.transcripts)
+    write_rows(copy.table("outputs"), outputs, Output)
+    write_rows(copy.table("findings"), findings, FindingRow)
     for name, table in summarise(plan, Tables.read(copy)).items():
         write_summary(copy, name, table)
     rehash(copy)
@@ -260,4 +265,5 @@ def test_only_relistening_exposes_a_thorough_forgery(copy):
         "tables/transcripts.parquet: text 007, system talker, route whole24, "
         "seed 1, ASR whisper-tiny"
     )
-    assert "NOT SOUND, 1 finding\n" in run.stdout
+    assert "whole768, seed 1, ASR wav2vec2: its words are not at their times" in run.stdout
+    assert "NOT SOUND, 2 findings\n" in run.stdout

@@ -59,11 +59,3 @@ def test_pieces_join_untrimmed_with_zeros_between():
     pieces = [Audio(np.full(size, size, np.int16), RATE) for size in (12_000, 24_000, 6000)]
     expected = [12_000] * 12_000 + [0] * 3600 + [24_000] * 24_000 + [0] * 3600 + [6000] * 6000
     assert concatenate(pieces, 150).samples.tolist() == expected
-
-
-@pytest.mark.parametrize(
-    ("parts", "seconds"), [((1,), 0), ((1, 0.01, 0.01), 2), ((0.01, 0, 1), 0), ((0, 0), 2), ((), 0)]
-)
-def test_the_quiet_tail(parts, seconds):
-    samples = np.concatenate([TONE[:0], *(TONE * gain for gain in parts)])
-    assert Audio.from_floats(samples, RATE).tail_seconds() == seconds

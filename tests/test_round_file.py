@@ -121,6 +121,8 @@ def test_wrong_model_files_are_refused_before_anything_loads(read, rest, message
         ("round4-cpu", 5, 15),
         ("round5", 13, 39),
         ("round5-cpu", 7, 42),
+        ("round6", 26, 390),
+        ("round6-cpu", 20, 220),
         ("bilingual", 12, 24),
     ],
 )
@@ -143,7 +145,7 @@ def test_a_round_extends_another_whose_paths_stay_its_own(read, tmp_path):
         read("extends: mine.yaml")
 
 
-@pytest.mark.parametrize("name", ["round3", "round4", "round5"])
+@pytest.mark.parametrize("name", ["round3", "round4", "round5", "round6"])
 def test_a_gpu_round_says_all_that_this_machine_lacks(name, tmp_path, monkeypatch):
     monkeypatch.setattr("readback.worker.runtime.python_of", lambda name: None)
     monkeypatch.setenv("PATH", str(tmp_path))

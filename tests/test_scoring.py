@@ -101,10 +101,10 @@ def levenshtein(a, b):
 
 @given(*[st.lists(st.sampled_from("abc"), max_size=12)] * 2)
 def test_edits_are_minimal_and_add_up(reference, hypothesis):
-    n, s, d, i, longest_gap = count_edits(reference, hypothesis)
+    n, s, d, i, by_tenth = count_edits(reference, hypothesis)
     assert s + d + i == levenshtein(reference, hypothesis)
     assert n - d + i == len(hypothesis)
-    assert longest_gap <= max(d, i)
+    assert sum(by_tenth) == s + d + i
 
 
 FRAGMENTS = [

@@ -2,28 +2,34 @@
 
 import pytest
 
-from readback.config.round import Thresholds
 from readback.plan.check import freeze_round
 from readback.plan.plan import Plan
 from readback.score.outcomes import judge
 from readback.score.summaries import summarise
-from readback.store.records import Joined, OutputKey, Request, Score
+from readback.store.records import Finding, Output, OutputKey, Request, Score
 from readback.store.summary_files import to_csv
 from readback.store.tables import Tables
 from support import write_json_lines
 
-KEY = OutputKey("a", "talker", "whole", 1)
 SOUND = {"wav": "w", "sha256": "h", "samples": 200, "sample_rate": 100}
 
 
-def joined(key=KEY, **fields):
-    return Joined(
-        **key._asdict(), **SOUND, **{"language": "en", "role": "main", "tail_seconds": 0} | fields
-    )
+def output(key, stops):
+    role = "regression" if key.text_id == "r" else "main"
+    sound = SOUND | {"tail_seconds": 0, "pauses": [], "clipping": []}
+    return Output(**key._asdict(), **sound, **judge(stops, [])._asdict(), language="en", role=role)
 
 
-def scored(key=KEY, **fields):
-    blank = {"asr": "x", "rules": "spoken", "n": 20, "s": 0, "d": 0, "i": 0, "longest_gap": 0}
+def scored(key, **fields):
+    blank = {
+        "asr": "x",
+        "rules": "spoken",
+        "n": 20,
+        "s": 0,
+        "d": 0,
+        "i": 0,
+        "errors_by_tenth": [0] * 10,
+    }
     return Score(**key._asdict(), **blank | fields)
 
 
@@ -40,6 +46,7 @@ def request(key, piece, stop, steps, seconds):
         **constant,
         **zeros,
         piece=piece,
+        cause="plan",
         used=True,
         text="=Next,",
         stop=stop,
@@ -49,43 +56,34 @@ def request(key, piece, stop, steps, seconds):
     )
 
 
-LOST_ENDING = {"d": 4, "longest_gap": 4}
+def finding(standing, asr="x"):
+    return Finding.model_construct(standing=standing, asr=asr)
 
 
 @pytest.mark.parametrize(
-    ("stops", "heard", "tail", "expected"),
+    ("stops", "findings", "expected"),
     [
-        (["EOS"], [{}, {"s": 5, "longest_gap": 2}], 1.9, ("EOS", "intact", "complete")),
-        (
-            ["EOS", "CAP_WITHOUT_EOS", "ABNORMAL"],
-            [{}, {}],
-            0,
-            ("CAP_WITHOUT_EOS", "intact", "capped"),
-        ),
-        (["EOS"], [LOST_ENDING, LOST_ENDING], 0, ("EOS", "faulty", "abnormal")),
-        (["EOS"], [LOST_ENDING, {}], 0, ("EOS", "disputed", "disputed")),
-        (["EOS"], [{"s": 11}, {"s": 18}], 0, ("EOS", "faulty", "abnormal")),
-        (["EOS"], [{"n": 0}], 0, ("EOS", "faulty", "abnormal")),
-        (["EOS", "ABNORMAL"], [{}], 0, ("ABNORMAL", "intact", "abnormal")),
-        (["FIXED_LENGTH"], [{}], 2.0, ("FIXED_LENGTH", "intact", "abnormal")),
-        (["UNKNOWN"], [{}], 0, ("UNKNOWN", "intact", "complete")),
+        (["EOS"], [finding("minor")], ("EOS", "intact", "complete")),
+        (["EOS", "CAP_WITHOUT_EOS", "ABNORMAL"], [], ("CAP_WITHOUT_EOS", "intact", "capped")),
+        (["EOS"], [finding("confirmed"), finding("disputed")], ("EOS", "faulty", "abnormal")),
+        (["EOS"], [finding("disputed")], ("EOS", "disputed", "disputed")),
+        (["EOS", "ABNORMAL"], [], ("ABNORMAL", "intact", "abnormal")),
+        (["FIXED_LENGTH"], [finding("confirmed", None)], ("FIXED_LENGTH", "intact", "abnormal")),
+        (["UNKNOWN"], [], ("UNKNOWN", "intact", "complete")),
     ],
 )
-def test_outcomes(stops, heard, tail, expected):
-    output = judge(
-        joined(tail_seconds=tail), stops, [scored(**each) for each in heard], Thresholds()
-    )
-    assert (output.stop, output.content, output.outcome) == expected
+def test_outcomes(stops, findings, expected):
+    assert judge(stops, findings) == expected
 
 
 @pytest.fixture
 def summaries(tmp_path):
-    write_json_lines(tmp_path / "t.jsonl", [{"text": "Hi."}])
+    write_json_lines(tmp_path / "t.jsonl", [{"id": id_, "text": id_} for id_ in "abr"])
     (tmp_path / "r.yaml").write_text(
         "{texts: t.jsonl, systems: talker, "
         "routes: [whole, segment], rules: [spoken, seed-tts-eval]}"
     )
-    tables = Tables([], [], [], [], [], [])
+    tables = Tables([], [], [], [], [], [], [])
     for text, route, n, s, calls in [
         ("a", "whole", 2, 2, [("EOS", 10, 1.0)]),
         ("b", "whole", 18, 0, [("EOS", 50, 5.0)]),
@@ -99,10 +97,7 @@ def summaries(tmp_path):
         tables.scores.extend(
             scored(key, rules=rules, n=n, s=s) for rules in ("spoken", "seed-tts-eval")
         )
-        output = joined(key, role="regression" if text == "r" else "main")
-        tables.outputs.append(
-            judge(output, [call[0] for call in calls], tables.scores[-1:], Thresholds())
-        )
+        tables.outputs.append(output(key, [call[0] for call in calls]))
     frozen = freeze_round(tmp_path / "r.yaml", tmp_path)
     return summarise(Plan.model_construct(**vars(frozen), end_tokens={"talker": 4096}), tables)
 
@@ -130,10 +125,11 @@ def test_seed_tts_eval_takes_the_mean_of_texts(summaries):
 
 
 def test_paired_counts(summaries):
-    assert (
-        columns(summaries["paired"], "route baseline better worse tie")
-        == [("segment", "whole", 1, 1, 0)] * 2
-    )
+    assert columns(summaries["paired"], "route baseline quantity better worse tie verdict") == [
+        ("segment", "whole", "complete", 0, 1, 1, "unclear"),
+        *[("segment", "whole", "error_rate", 1, 1, 0, "unclear")] * 2,
+        ("segment", "whole", "generate_seconds", 0, 1, 1, "unclear"),
+    ]
 
 
 def test_costs_count_failed_tails(summaries):

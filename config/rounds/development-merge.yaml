@@ -1,4 +1,3 @@
-# The rule takes the length with the fewest errors over both ASRs, of those with no capped request.
 id: development-merge
 title: How short a piece may be under `merge-short`, on the texts that are kept for tuning
 texts: development

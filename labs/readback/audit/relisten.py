@@ -5,6 +5,8 @@ import random
 from collections.abc import Iterator
 from contextlib import closing
 
+import numpy as np
+
 from readback.audio import Audio
 from readback.audit.rows import place
 from readback.errors import InputError
@@ -15,6 +17,8 @@ from readback.progress import track
 from readback.store.folder import RoundFolder
 from readback.store.records import Hearing, Transcript
 from readback.store.tables import Tables
+
+_TIMED_WITHIN_SECONDS = 0.25
 
 
 def relisten(plan: Plan, tables: Tables, folder: RoundFolder, count: int) -> Iterator[str]:
@@ -39,11 +43,20 @@ def relisten(plan: Plan, tables: Tables, folder: RoundFolder, count: int) -> Ite
                 output = chosen[stored.key]
                 again = recogniser.hear(Audio.read(folder.root / output.wav), output.language)
                 if again.text != stored.text:
-                    yield _finding(stored, again)
+                    fault = f"says {stored.text!r}, but the audio gives {again.text!r}"
+                    yield _finding(stored, again, fault)
+                elif not _are_timed_alike(stored, again):
+                    yield _finding(stored, again, "its words are not at their times")
 
 
-def _finding(stored: Transcript, again: Hearing) -> str:
-    finding = f"{place(stored)}: says {stored.text!r}, but the audio gives {again.text!r}"
+def _are_timed_alike(stored: Hearing, again: Hearing) -> bool:
+    return len(stored.word_spans) == len(again.word_spans) and np.allclose(
+        stored.word_spans, again.word_spans, atol=_TIMED_WITHIN_SECONDS
+    )
+
+
+def _finding(stored: Transcript, again: Hearing, fault: str) -> str:
+    finding = f"{place(stored)}: {fault}"
     if (stored.hardware, stored.libraries) == (again.hardware, again.libraries):
         return finding
     first = f"{stored.hardware} with {stored.libraries}"

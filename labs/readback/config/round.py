@@ -99,7 +99,7 @@ class Thresholds(Settings):
     gap: dict[Language, PositiveInt] = Field({"en": 3, "zh": 5}, min_length=2)
     replaced: dict[Language, PositiveInt] = Field({"en": 5, "zh": 8}, min_length=2)
     similarity: Share = 0.4
-    shared_letters: PositiveInt = 4
+    shared_letters: dict[Language, PositiveInt] = Field({"en": 3, "zh": 5}, min_length=2)
     wordless_seconds: float = Field(1.0, gt=0)
     tail_seconds: float = Field(2.0, gt=0)
     pause_seconds: float = Field(2.5, gt=0)

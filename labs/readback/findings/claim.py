@@ -13,6 +13,7 @@ class Claim(NamedTuple):
     heard: range
     strength: float  # 1 at its threshold. A weaker claim can only bear another out
     seconds: Span | None = None  # where they are not those of what was heard
+    explains: range | None = None  # tokens around it, whose alignment it has upset
 
 
 WEAKEST = 0.5

@@ -65,8 +65,8 @@ def _of_claim(claim: Claim, clock: Witness) -> _Fields:
         "heard": witness.heard.quote(claim.heard),
         "text_start": text_start,
         "text_end": text_end,
-        "start_seconds": start,
-        "end_seconds": end,
+        "start_seconds": round(start, 2),
+        "end_seconds": round(end, 2),
     }
 
 

@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from readback.config.round import Thresholds
-from readback.findings.claim import Claim
+from readback.findings.claim import WEAKEST, Claim
 from readback.findings.overlaps import overlapping
 from readback.findings.runs import runs
 from readback.findings.shared import shared_errors
 from readback.findings.sound import Loudness, is_invented, wordless
 from readback.findings.witness import Witness
+from readback.findings.written import unspelt_characters
 from readback.listen.loops import LOOP
 from readback.store.records import Standing
 
@@ -31,17 +32,19 @@ def incidents(
         claims += [*_troubles(witness), *wordless(witness, loudness, thresholds)]
         for claim in runs(witness, thresholds):
             is_own = claim.kind in _ADDING and is_invented(claim, loudness)
-            claims.append(claim._replace(kind="asr_invention") if is_own else claim)
+            claims.append(claim._replace(kind="asr_invention") if is_own else _excused(claim))
 
     explained: set[int] = set()
     for group in overlapping(claims, lambda claim: claim.expected, _ONE_PLACE_WITHIN):
         if incident := _weighed(group, witnesses):
             yield incident
-            if incident.standing == "confirmed":
-                explained.update(_touched(incident))
+            is_troubled = any(claim.kind in _OF_THE_ASR for claim in incident.claims)
+            if incident.standing == "confirmed" or is_troubled:
+                explained.update(_touched(group))
     for shared in shared_errors(witnesses, thresholds):
-        incident = Incident("confirmed" if shared[0].strength >= 1 else "minor", shared)
-        if explained.isdisjoint(_touched(incident)):
+        matters = all(_excused(claim).strength >= 1 for claim in shared)
+        incident = Incident("confirmed" if matters else "minor", shared)
+        if explained.isdisjoint(_touched(shared)):
             yield incident
 
 
@@ -68,6 +71,14 @@ def _weighed(group: list[Claim], witnesses: Sequence[Witness]) -> Incident | Non
     return Incident("confirmed" if is_sure and is_shared else "disputed", [*shown, *own])
 
 
+def _excused(claim: Claim) -> Claim:
+    """Weakened, if what was heard may be a fair reading of a symbol or an abbreviation."""
+    is_fair = claim.kind != "repeated" and 0 < len(claim.heard) <= unspelt_characters(
+        claim.witness.expected, claim.expected
+    )
+    return claim._replace(strength=WEAKEST) if is_fair else claim
+
+
 def _troubles(witness: Witness) -> Iterator[Claim]:
     """Where the ASR's own decoder went wrong, and the words that it may have cost."""
     hearing, tokens = witness.hearing, len(witness.expected.tokens)
@@ -89,6 +100,6 @@ def _troubles(witness: Witness) -> Iterator[Claim]:
         yield Claim(witness, "asr_cap", due, range(0), 1, (start, end))
 
 
-def _touched(incident: Incident) -> set[int]:
-    runs = (claim.expected for claim in incident.claims)
+def _touched(claims: list[Claim]) -> set[int]:
+    runs = (run for claim in claims for run in (claim.expected, claim.explains) if run is not None)
     return {index for run in runs for index in range(run.start, run.stop + 1)}

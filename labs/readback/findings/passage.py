@@ -43,6 +43,14 @@ class Passage:
             for token in self.tokens
         ]
 
+    @cached_property
+    def is_in_capitals(self) -> bool:
+        return self.text.isupper()
+
+    @cached_property
+    def whole_size(self) -> float:
+        return self.size(range(len(self.tokens)))
+
     def letters(self, run: range) -> str:
         return "".join(self.sounds[run.start : run.stop])
 
@@ -59,6 +67,15 @@ class Passage:
             return self._offsets[run.start][0], self._offsets[run.stop - 1][1]
         point = self._offsets[run.start - 1][1] if run.start else 0
         return point, point
+
+    def whole_words(self, run: range) -> range:
+        """Widened, where it starts or ends inside a number or a contraction."""
+        start, stop, offsets = run.start, run.stop, self._offsets
+        while 0 < start < len(offsets) and offsets[start - 1] == offsets[start]:
+            start -= 1
+        while 0 < stop < len(offsets) and offsets[stop - 1] == offsets[stop]:
+            stop += 1
+        return range(start, stop)
 
     def quote(self, run: range) -> str:
         return self.text[slice(*self.offsets(run))]

@@ -25,25 +25,31 @@ _ALIKE = 0.6
 
 
 def runs(witness: Witness, thresholds: Thresholds) -> Iterator[Claim]:
-    expected, heard = witness.expected, witness.heard
-    everything = range(len(expected.tokens))
-    gap = min(thresholds.gap[expected.language], max(expected.size(everything), 1))
-    replaced = min(thresholds.replaced[expected.language], expected.size(everything))
     for difference in witness.differences(_ANCHOR):
-        due, said = difference
-        is_short = len(expected.letters(due)) > len(heard.letters(said))
-        longer, shorter = ((expected, due), (heard, said))[:: 1 if is_short else -1]
-        run, similarity = _surplus(*longer, shorter[0].letters(shorter[1]))
-        in_place = shorter[0].size(shorter[1])
-        if similarity < thresholds.similarity and in_place and in_place >= WEAKEST * replaced:
-            yield Claim(witness, "wrong_words", due, said, in_place / max(replaced, 1))
-            if in_place >= replaced:
-                continue
-        size = longer[0].size(run)
-        if is_short and size >= WEAKEST * gap:
-            yield _lost(witness, difference, run, size / gap)
-        elif not is_short and size >= WEAKEST * thresholds.gap[expected.language]:
-            yield _added(witness, difference, run, size / thresholds.gap[expected.language])
+        claim = _claim(witness, difference, thresholds)
+        if claim.strength >= WEAKEST:
+            yield claim._replace(explains=difference.expected)
+
+
+def _claim(witness: Witness, difference: Difference, thresholds: Thresholds) -> Claim:
+    expected, heard = witness.expected, witness.heard
+    due, said = difference
+    # A text that is shorter than a threshold is at fault if all of it is.
+    whole = max(expected.whole_size, 1)
+    gap, replaced = (
+        thresholds.gap[expected.language],
+        min(thresholds.replaced[expected.language], whole),
+    )
+    is_loss = len(expected.letters(due)) > len(heard.letters(said))
+    if is_loss:
+        run, similarity = _surplus(expected, due, heard.letters(said))
+        strength, in_place = expected.size(run) / min(gap, whole), heard.size(said)
+    else:
+        run, similarity = _surplus(heard, said, expected.letters(due))
+        strength, in_place = heard.size(run) / gap, expected.size(due)
+    if similarity < thresholds.similarity and in_place >= WEAKEST * replaced:
+        return Claim(witness, "wrong_words", due, said, max(strength, in_place / replaced))
+    return (_lost if is_loss else _added)(witness, difference, run, strength)
 
 
 def _surplus(passage: Passage, within: range, other: str) -> tuple[range, float]:
@@ -72,13 +78,19 @@ def _surplus(passage: Passage, within: range, other: str) -> tuple[range, float]
     return within[slice(*best)], Levenshtein.normalized_similarity(rest(best), other)
 
 
+def kind_of_loss(text: Passage, run: range) -> FindingKind:
+    if run.stop == len(text.tokens):
+        return "missing_end"
+    return "skipped" if run.start else "missing_start"
+
+
 def _lost(witness: Witness, difference: Difference, run: range, strength: float) -> Claim:
-    kind: FindingKind = "skipped"
-    at = _counterpart(witness.expected, difference.expected, run, witness.heard, difference.heard)
-    if run.stop == len(witness.expected.tokens):
-        kind, at = "missing_end", len(witness.heard.tokens)
-    elif run.start == 0:
-        kind, at = "missing_start", 0
+    expected, heard = witness.expected, witness.heard
+    kind, at = (
+        kind_of_loss(expected, run),
+        _counterpart(expected, difference.expected, run, heard, difference.heard),
+    )
+    at = {"missing_start": 0, "missing_end": len(heard.tokens)}.get(kind, at)
     return Claim(witness, kind, run, range(at, at), strength)
 
 

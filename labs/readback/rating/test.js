@@ -19,14 +19,16 @@ function recalled() {
   try {
     return JSON.parse(localStorage.getItem(test.id));
   } catch {
-    return null; // storage is blocked, so the test lasts as long as the page
+    return null; // storage is blocked, so the test lasts as long as the tab
   }
 }
 
-let rater = recalled() ?? newRater();
+// The tab's own history outlasts a reload, and storage outlasts the tab.
+let rater = history.state ?? recalled() ?? newRater();
 
 function advance(next) {
   rater = next;
+  history.replaceState(rater, "");
   try {
     localStorage.setItem(test.id, JSON.stringify(rater));
   } catch {
@@ -102,7 +104,9 @@ function trialPage(trial) {
       scale.disabled = ![...scale.parentNode.querySelectorAll("audio")].every((each) => started.has(each));
     }
   }, true);
-  form.oninput = form.onclick = () => (next.disabled = !trial.clips.every((name) => name in ratings));
+  form.oninput = form.onclick = () => {
+    next.disabled = !trial.clips.every((name) => name in ratings);
+  };
   form.onsubmit = (event) => {
     event.preventDefault();
     advance({ ...rater, done: rater.done + 1, ratings: { ...rater.ratings, ...ratings } });

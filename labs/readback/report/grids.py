@@ -132,10 +132,8 @@ def paired_grids(paired: Summary) -> dict[str, Grid]:
         "driven by": lambda row: row["driver"] and shortened(row["driver"], 24),
         "without it": written("without_driver", signed=True),
     }
-    rows = (
-        row | {"quantity": _quantity(row)} for row in paired if row["rules"] in (None, first_rules)
-    )
-    return {name: grid(each, ["quantity"], figures) for name, each in groupby(rows, title)}
+    rows = (row | {"what": _quantity(row)} for row in paired if row["rules"] in (None, first_rules))
+    return {name: grid(each, ["what"], figures) for name, each in groupby(rows, title)}
 
 
 def ratings_grid(results: Summary) -> Grid:

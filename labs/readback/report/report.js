@@ -13,7 +13,7 @@ function stopOf(call) {
 }
 
 function player(output) {
-  const audio = element("audio", { controls: true, preload: "none", src: output.wav });
+  const audio = element("audio", { controls: true, preload: "metadata", src: output.wav });
   let until = Infinity;
   audio.addEventListener("timeupdate", () => {
     if (audio.currentTime < until) return;

@@ -104,7 +104,7 @@ def table(comparisons: Iterator[tuple[Arm, Arm, Iterator[dict[str, Any]]]]) -> p
 def compared(ours: Results, theirs: Results) -> Iterator[dict[str, Any]]:
     """Every quantity that both have, on the texts that both have."""
     for quantity in (each for each in ours if each in theirs):
-        both = ours[quantity].join(theirs[quantity], how="inner", rsuffix="_baseline")
+        both = ours[quantity].join(theirs[quantity].add_suffix("_baseline"), how="inner")
         if len(both):
             sign = 1 if quantity.quantity in ("complete", *BETTER_HIGH) else -1
             yield quantity._asdict() | _comparison(both, sign)

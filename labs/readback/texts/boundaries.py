@@ -55,6 +55,11 @@ class Boundary(NamedTuple):
     ends_sentence: bool
 
 
+def is_abbreviation(word: str) -> bool:
+    """Without its last dot."""
+    return word in _NEVER_LAST or word.lower() in _ABBREVIATIONS
+
+
 def boundaries(text: str) -> Iterator[Boundary]:
     quotes, counted_to = 0, 0
     for run in _RUN.finditer(text):
