@@ -99,7 +99,7 @@ def test_plain_snakemake_runs_a_round_with_its_own_rules_and_audits(home):
     )
     snakemake = ("snakemake", "--snakefile", ROOT / "Snakefile", "--cores", "all")
     run = succeeded(run_module(*snakemake, "--config", "round=own.yaml", cwd=home))
-    assert "report.html, analysis/" in run.stdout
+    assert "report.html, notebook.ipynb, analysis/" in run.stdout
     rates = pd.read_csv(home / "results" / "own" / "analysis" / "mine" / "speaking_rate.csv")
     assert 80 < rates["words_a_minute"].item() < 220
     assert succeeded(run_module(*snakemake, "audit", cwd=home)).stdout.count(": sound") == 2
