@@ -199,6 +199,8 @@ def test_a_dropped_or_doubled_row(copy, table, times):
         ("outputs", CAPPED, {"stop": "EOS"}, "stop is 'EOS'"),
         ("outputs", CAPPED, {"role": "regression"}, "role"),
         ("outputs", WHOLE, {"tail_seconds": 1.5}, "tail_seconds"),
+        ("outputs", WHOLE, {"tail_seconds": 9, "pauses": []}, "tail_seconds"),
+        ("transcripts", WHOLE, {"word_spans": []}, "but 0 times"),
         ("transcripts", WHOLE, {"heard_seconds": 1.0}, "heard 1.0 s"),
         (
             "scores",

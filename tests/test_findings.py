@@ -203,8 +203,11 @@ def test_an_asrs_own_loop_or_cap_is_not_the_voices_fault():
 
 
 def test_a_loop_that_every_asr_hears_is_the_voices():
-    findings = found(" ".join(WORDS[:4] + WORDS[3:4] * 12 + WORDS[4:]))
-    assert ({each.kind for each in findings}, outcome(findings)) == ({"repeated"}, "abnormal")
+    said = " ".join(WORDS[:4] + WORDS[3:4] * 12 + WORDS[4:])
+    cannot_loop = hearing(said).model_copy(update={"looped": False})
+    for findings in (found(said), found(said, cannot_loop)):
+        assert ({each.kind for each in findings}, outcome(findings)) == ({"repeated"}, "abnormal")
+    assert found(said, cannot_loop, text=said) == []
 
 
 def test_words_written_over_silence_are_the_asrs_own():

@@ -141,12 +141,12 @@ def test_bad_ratings_are_named_by_line(mos, tmp_path, rows, message):
 
 
 def test_a_rater_who_misses_the_hidden_reference_is_left_out(folder, tmp_path):
-    test = write_test(folder.root, "mushra", tmp_path / "t", reference="studio")
+    test = write_test(folder.root, "mushra", tmp_path / "t", reference="studio", language="en")
     file = write_ratings(
         tmp_path / "r.csv", Key.of(test), lambda rater, _: 50 if rater == "b" else 95
     )
     table, left_out = results(test, [file])
-    assert (left_out, set(table["mean"])) == (["b"], {95})
+    assert (left_out, set(table["mean"]), set(table["language"])) == (["b"], {95}, {"en"})
 
 
 @pytest.mark.parametrize(

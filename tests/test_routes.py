@@ -1,4 +1,4 @@
-"""Falling back and retrying, with the real talker, whose greedy decoding always runs to the cap."""
+"""Falling back and retrying, with the real talker, whose greedy decoding often runs to the cap."""
 
 import pytest
 from hypothesis import given
@@ -49,14 +49,14 @@ def test_a_capped_text_falls_back_to_pieces(folder):
     ]
 
 
-def test_a_greedy_system_samples_its_retries(folder):
+def test_only_a_capped_piece_is_redone_and_a_greedy_system_then_samples(folder):
     assert attempts(folder, "retry") == [
-        (piece, *attempt, 60)
-        for piece in (0, 1)
-        for attempt in [(0, "plan", False, "CAP_WITHOUT_EOS"), (1, "retry", True, "EOS")]
+        (0, 0, "plan", True, "EOS", 60),
+        (1, 0, "plan", False, "CAP_WITHOUT_EOS", 60),
+        (1, 1, "retry", True, "EOS", 60),
     ]
     seeds = table(folder, "requests").query("route == 'retry'")["request_seed"]
-    assert list(seeds.isna()) == [True, False] * 2
+    assert list(seeds.isna()) == [True, True, False]
 
 
 def test_every_attempt_is_kept_and_costed(folder):
@@ -77,12 +77,13 @@ def test_the_audit_finds_a_hidden_attempt_and_a_picked_seed(folder, tmp_path):
     edit_rows(copy, "requests", {"route": "tight", "cause": "plan"}, lambda row: [])
     set_cells(copy, "requests", {"route": "tight", "piece": 0}, attempt=0)
     set_cells(copy, "requests", {"route": "retry", "piece": 1, "attempt": 1}, request_seed=7)
-    edit_rows(copy, "requests", {"route": "retry", "piece": 0, "attempt": 1}, lambda row: [])
-    set_cells(copy, "requests", {"route": "retry", "piece": 0}, used=True)
     rehash(copy)
     assert_found(copy, "route tight", "its cause is fallback, where the route calls for plan")
     assert_found(copy, "route retry", "piece 1, attempt 1: its seed")
-    assert_found(copy, "route retry", "piece 0: it hit its cap, but has no retry")
+    edit_rows(copy, "requests", {"cause": "retry"}, lambda row: [])
+    set_cells(copy, "requests", {"route": "retry"}, used=True)
+    rehash(copy)
+    assert_found(copy, "route retry", "piece 1: it hit its cap, but has no retry")
 
 
 def test_a_missed_limit_sets_the_exit_status_of_every_run(folder):

@@ -108,6 +108,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="NAME",
         help="each a system or system/route; the first is the baseline (default: all)",
     )
+    listen.add_argument("--language", choices=["en", "zh"], help="play only its texts")
     listen.add_argument("--reference", metavar="NAME", help="for mushra and similarity")
     listen.add_argument(
         "--texts", type=_count, default=20, metavar="N", help="at most (default: 20)"

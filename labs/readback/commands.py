@@ -62,7 +62,7 @@ def listen(given: argparse.Namespace) -> int:
         return _read_ratings(given)
     from readback.rating.write import write_test
 
-    options = {"systems": given.systems, "reference": given.reference, "texts": given.texts}
+    options = {name: vars(given)[name] for name in ("systems", "reference", "texts", "language")}
     folder = write_test(given.folder, given.test, given.out, **options)
     print(f"Give raters {folder / RATERS_FOLDER}, and keep {KEY_FILE} from them. Then:")
     print(f"readback listen {shlex.quote(str(folder))} --ratings ratings-*.csv")
@@ -77,8 +77,8 @@ def _read_ratings(given: argparse.Namespace) -> int:
     from readback.report.terminal import laid_out
     from readback.store.summary_files import to_arrow_table, to_csv
 
-    if given.out or given.systems or given.reference:
-        raise InputError("--out, --systems and --reference are for writing a test, not --ratings")
+    if given.out or given.systems or given.reference or given.language:
+        raise InputError("--ratings takes no other option; they are for writing a test")
     rows, left_out = results(given.folder, given.ratings)
     table, file = to_arrow_table(rows), given.folder / RESULTS_FILE
     write_atomically(file, to_csv(table))

@@ -39,7 +39,9 @@ class Verdict:
         heard = f" ({self.relistened} outputs were heard again)" if self.relistened else ""
         folder = RoundFolder(self.folder)
         measured = ", measurements" if folder.table("measurements").exists() else ""
-        own = ", notebook.ipynb" * folder.notebook.exists() + ", analysis/" * folder.analysis.exists()
+        own = (
+            ", notebook.ipynb" * folder.notebook.exists() + ", analysis/" * folder.analysis.exists()
+        )
         return (
             f"{self.folder}: sound\nDigest: {self.digest}\n"
             f"Checked by hash only: transcripts{heard}{measured}, timings, report.html{own}"

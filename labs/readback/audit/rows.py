@@ -42,6 +42,8 @@ def check_planned_rows(plan: Plan, tables: Tables) -> Iterator[str]:
     for table, rows in planned.items():
         expected = [f"tables/{table}.parquet: {row}" for row in rows]
         yield from compare(expected, map(place, getattr(tables, table)))
+    for row in (each for each in tables.transcripts if len(each.words) != len(each.word_spans)):
+        yield f"{place(row)}: {len(row.words)} words, but {len(row.word_spans)} times"
     yield from compare(
         [f"tables/requests.parquet: {output.key}" for output in outputs],
         {f"tables/requests.parquet: {request.key}" for request in tables.requests if request.used},

@@ -81,7 +81,7 @@ def _of_waveform(
         joins = bisect_right(ends, end) - bisect_right(ends, start - gap)
         if end - start - joins * gap >= thresholds.pause_seconds:
             yield "quiet_gap", "confirmed", (start, end)
-    if waveform.tail_seconds >= thresholds.tail_seconds:
+    if waveform.pauses and waveform.tail_seconds >= thresholds.tail_seconds:
         yield "quiet_tail", "confirmed", waveform.pauses[-1]
     for span in waveform.clipping:
         yield "clipping", "minor", span

@@ -50,8 +50,11 @@ def incidents(
 
 def _weighed(group: list[Claim], witnesses: Sequence[Witness]) -> Incident | None:
     own = [claim for claim in group if claim.kind in _OF_THE_ASR]
-    # A voice that loops makes every ASR loop, and then it is none of theirs.
-    if len({each.witness for each in own if each.kind == "asr_loop"}) == len(witnesses) > 1:
+    # A loop that every ASR hears is none of theirs.
+    repeats = (
+        each for each in group if each.kind in ("asr_loop", "repeated") and each.strength >= 1
+    )
+    if len({each.witness for each in repeats}) == len(witnesses) > 1:
         own = [claim for claim in own if claim.kind != "asr_loop"]
     troubled = {claim.witness for claim in own}
     inventions = [claim for claim in group if claim.kind == "asr_invention" and claim.strength >= 1]
@@ -89,10 +92,12 @@ def _troubles(witness: Witness) -> Iterator[Claim]:
         return range(first, max(first, stop))
 
     for loop in LOOP.finditer(hearing.text) if hearing.looped else ():
-        seconds = witness.seconds_at(loop.start()), witness.seconds_at(loop.end())
-        yield Claim(
-            witness, "asr_loop", up_to(*loop.span()), witness.tokens_in(*loop.span()), 1, seconds
-        )
+        due, heard = up_to(*loop.span()), witness.tokens_in(*loop.span())
+        if witness.heard.letters(heard) not in witness.expected.letters(
+            due
+        ):  # else it is the text's
+            seconds = witness.seconds_at(loop.start()), witness.seconds_at(loop.end())
+            yield Claim(witness, "asr_loop", due, heard, 1, seconds)
     for start, end in hearing.capped_spans:
         offset = witness.offset_at(end)
         after = up_to(offset, offset + 1)

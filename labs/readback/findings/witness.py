@@ -61,13 +61,14 @@ class Witness:
         return min(edit.src_start + heard - edit.dest_start, edit.src_end)
 
     def tokens_in(self, start: int, end: int) -> range:
-        """Those of the transcript that start between two offsets."""
+        """Those of the transcript that lie between two offsets, wholly or in part."""
         tokens = range(len(self.heard.tokens))
 
-        def offset(index: int) -> int:
-            return self.heard.offsets(range(index, index + 1))[0]
+        def offsets(index: int) -> tuple[int, int]:
+            return self.heard.offsets(range(index, index + 1))
 
-        return range(bisect_left(tokens, start, key=offset), bisect_left(tokens, end, key=offset))
+        first = bisect_right(tokens, start, key=lambda index: offsets(index)[1])
+        return range(first, bisect_left(tokens, end, key=lambda index: offsets(index)[0]))
 
     def offset_at(self, seconds: float) -> int:
         """How far the transcript has come."""

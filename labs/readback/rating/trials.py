@@ -30,8 +30,8 @@ class Trial(NamedTuple):
 class Conditions:
     """Each system under each route, at its first seed."""
 
-    def __init__(self, sealed: Sealed) -> None:
-        self._sealed = sealed
+    def __init__(self, sealed: Sealed, language: str | None) -> None:
+        self._sealed, self._language = sealed, language
         self.plan = Plan.load(sealed.intact(sealed.folder.plan))
         self.seeds = {
             f"{entrant.system.name}/{route.name}": entrant.seeds[0]
@@ -62,7 +62,9 @@ class Conditions:
         return [
             text
             for text in self.plan.texts
-            if text.role == "main" and all((name, text.id) in self._outputs for name in names)
+            if text.role == "main"
+            and self._language in (None, text.language)
+            and all((name, text.id) in self._outputs for name in names)
         ]
 
     def sound(self, name: str, text: Text) -> Sound:
@@ -85,7 +87,7 @@ def trials(
     _check(test, names, reference)
     spoken = conditions.texts_of([*names, reference] if reference else names)
     if not spoken:
-        raise InputError("these systems have no main text in common")
+        raise InputError("these systems have no main text in common to play")
     # Drawn by a fixed seed, so that nobody picks the texts after seeing results.
     for text in random.Random(0).sample(spoken, min(most_texts, len(spoken))):
         sounds = {name: conditions.sound(name, text) for name in names}

@@ -27,6 +27,7 @@ def write_test(
     systems: Sequence[str] = (),
     reference: str | None = None,
     texts: int = 20,
+    language: str | None = None,
 ) -> Path:
     """Returns the test's folder. The first of `systems` is the baseline."""
     sealed, round_ = Sealed(round_), round_.resolve()
@@ -35,7 +36,7 @@ def write_test(
         raise InputError(
             f"{out} is not empty, and ratings may need its key; choose another `--out`"
         )
-    conditions = Conditions(sealed)
+    conditions = Conditions(sealed, language)
     reference = reference and conditions.named([reference])[0]
     names = conditions.named(systems) or [each for each in conditions.seeds if each != reference]
     chosen = list(trials(conditions, test, names, reference, texts))

@@ -118,7 +118,7 @@ function row(output, open = false) {
       "summary",
       {},
       element("b", {}, texts[output.text].id),
-      element("span", {}, `${output.system} · ${output.route} · seed ${output.seed}`),
+      element("span", {}, `${output.system} · ${output.route} · seed\u00a0${output.seed}`),
       tag(output.outcome, output.outcome),
       output.role !== "main" && tag(output.role),
       output.showcase && tag("showcase"),
