@@ -184,6 +184,11 @@ def test_a_fair_reading_of_what_is_not_spelt_out_is_complete(text, said):
     assert outcome(found(said, text=text)) == "complete"
 
 
+def test_an_address_does_not_excuse_the_loss_of_the_words_around_it():
+    text = "The form is long, so write to jo@mail.example.org and ask for the short one instead."
+    assert outcome(found("The form is long. Thank you, goodbye.", text=text)) == "abnormal"
+
+
 def test_what_one_asr_alone_finds_is_disputed_and_so_are_two_unlike_faults():
     assert outcome(found(" ".join(WORDS[:-4]), TEXT)) == "disputed"
     findings = found(" ".join(WORDS[:3] + WORDS[7:]), " ".join(WORDS[:15] + WORDS[19:]))
@@ -216,6 +221,7 @@ def test_words_written_over_silence_are_the_asrs_own():
         TEXT + " Thanks for watching, everyone!", TEXT, waveform=quiet, pieces=[(0, 7)]
     )
     assert ([each.kind for each in findings], outcome(findings)) == (["asr_invention"], "complete")
+    assert outcome(found(TEXT + " Thank you!", waveform=quiet, pieces=[(0, 7)])) == "complete"
 
 
 def test_a_loud_tail_with_no_words_is_a_fault():

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from readback.findings.witness import Witness
 from readback.store.records import FindingKind, Span
 
+WEAKEST = 0.5  # of the claims that are kept
+
 
 class Claim(NamedTuple):
     witness: Witness
@@ -15,5 +17,6 @@ class Claim(NamedTuple):
     seconds: Span | None = None  # where they are not those of what was heard
     explains: range | None = None  # tokens around it, whose alignment it has upset
 
-
-WEAKEST = 0.5
+    @property
+    def is_strong(self) -> bool:
+        return self.strength >= 1

@@ -40,11 +40,7 @@ def shared_errors(witnesses: Sequence[Witness], thresholds: Thresholds) -> Itera
             continue
         due = range(min(run.start for _, run in group), max(run.stop for _, run in group))
         claims = [Claim(each, "short_error", due, each.heard_for(due), 1) for each in witnesses]
-        # A Chinese Whisper writes 545 for 5:45.
-        is_time = {text.quote(due).replace(":", "")} == {
-            c.witness.heard.quote(c.heard) for c in claims
-        }
-        if (letters := _margin(claims, str)) <= 0 or is_time:
+        if (letters := _margin(claims, str)) <= 0 or all(map(_lacks_only_a_colon, claims)):
             continue
         loss = None if any(claim.heard for claim in claims) else kind_of_loss(text, due)
         if loss in ("missing_start", "missing_end"):
@@ -67,6 +63,12 @@ def _margin(claims: list[Claim], sound_of: Callable[[str], str]) -> int:
     heard = [sound_of(claim.witness.heard.letters(claim.heard)) for claim in claims]
     apart = max(Levenshtein.distance(*pair) for pair in combinations(heard, 2))
     return min(Levenshtein.distance(expected, each) for each in heard) - apart
+
+
+def _lacks_only_a_colon(claim: Claim) -> bool:
+    """In Chinese, Whisper writes 545 for 5:45."""
+    expected, heard = claim.witness.expected, claim.witness.heard
+    return expected.quote(claim.expected).replace(":", "") == heard.quote(claim.heard)
 
 
 def _has_other_consonants(claims: list[Claim]) -> bool:

@@ -7,29 +7,34 @@ import regex
 
 from readback.findings.passage import Passage
 from readback.texts.boundaries import is_abbreviation
+from readback.texts.language import has_han
 
-_CHUNK = {"en": regex.compile(r"[^\s—–]+"), "zh": regex.compile(r"[^\s\p{Han}，。；：！？、]+")}
+_CHUNK = {
+    "en": regex.compile(r"[^\s—–]+"),
+    "zh": regex.compile(r"\p{Han}|[^\s\p{Han}，。；：！？、]+"),
+}
 _PUNCTUATION = ".,;:!?…-'\"‘’“”()[]《》（）"
 _NUMBER = regex.compile(r"[$€£]?\d+(?:[.,:]\d+)*(?:%|st|nd|rd|th)?")
 _WORD = regex.compile(r"(?=.*(?i:[aeiouy]))\p{L}\p{Ll}*(?:['’-]\p{L}\p{Ll}*)*")
 _LONGEST_CHUNK = 200  # characters
+_MOST_SPELT = 2  # plain words among them, which an alignment may have drawn in
 
 
-def unspelt_characters(text: Passage, run: range) -> int:
-    """In and beside a run. A reading takes at most about a word for each."""
-    start, end = text.offsets(
-        run if run else range(max(run.start - 1, 0), min(run.start + 1, len(text.tokens)))
-    )
+def may_be_read_as(text: Passage, run: range, words: int) -> bool:
+    """Whether a run, or an empty one's neighbours, could take so many: about one a character."""
+    beside = range(max(run.start - 1, 0), min(run.start + 1, len(text.tokens)))
+    start, end = text.offsets(run or beside)
     around = _CHUNK[text.language].finditer(
         text.text, max(start - _LONGEST_CHUNK, 0), end + _LONGEST_CHUNK
     )
-    chunks = (each[0] for each in around if each.start() < end and each.end() > start)
-    return sum(len(chunk) for chunk in chunks if not _is_spelt(chunk, text))
+    chunks = [each[0] for each in around if each.start() < end and each.end() > start]
+    unspelt = [chunk for chunk in chunks if not _is_spelt(chunk, text)]
+    return len(chunks) - len(unspelt) <= _MOST_SPELT and 0 < words <= sum(map(len, unspelt))
 
 
 def _is_spelt(chunk: str, text: Passage) -> bool:
     word = chunk.strip(_PUNCTUATION)
-    if not word or _NUMBER.fullmatch(word):
+    if not word or _NUMBER.fullmatch(word) or has_han(word):
         return True
     word = word.lower() if text.is_in_capitals else word
     return text.language == "en" and bool(_WORD.fullmatch(word)) and not is_abbreviation(word)

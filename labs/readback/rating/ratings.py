@@ -9,6 +9,7 @@ from readback.errors import InputError
 from readback.rating.key import Key
 from readback.rating.scales import SCALES, Scale
 from readback.sheets import sheet_rows
+from readback.texts.language import nfkc
 
 _COLUMNS = ("rater", "clip", "rating")
 _LONGEST_CELL = 100_000
@@ -24,7 +25,7 @@ def read_ratings(key: Key, files: Sequence[Path]) -> pd.DataFrame:
             raise InputError(f"{file}: no ratings in it")
         for line, row in rated:
             place = f"{file}:{line}"
-            rater, clip = (row.get(name, "").strip().lower() for name in ("rater", "clip"))
+            rater, clip = (nfkc(row.get(name, "")).strip().lower() for name in ("rater", "clip"))
             if not rater or not clip:
                 raise InputError(f"{place}: a rating needs its `rater` and its `clip`")
             if clip not in key.clips:
