@@ -29,13 +29,13 @@ TEXTS = {
     ("development", "en"): ["development", "development-sentences"],
     ("development", "zh"): ["development-chinese", "sentences", "short-and-long"],
     ("test", "en"): ["heldout", "english"],
-    ("test", "zh"): ["chinese"],
+    ("test", "zh"): ["long-chinese"],
 }
 VOICES = {
     ("development", "en"): ["en_US-john-medium", "oscillatts", "af_heart"],
     ("development", "zh"): ["zf_xiaoxiao", "zm_yunxi"],
     ("test", "en"): ["talker", "en_GB-cori-high", "am_michael", "bf_emma"],
-    ("test", "zh"): ["zf_xiaoyi", "zm_yunyang", "zm_yunjian"],
+    ("test", "zh"): ["zf_xiaobei", "zf_xiaoni", "zm_yunxia"],
 }
 _FAULTS_IN_A_TEST_OUTPUT = 2
 _LONG_WORDS = 30

@@ -43,3 +43,7 @@ heldout-sentences:
 long:
   file: ../data/texts/long.jsonl
   sha256: 0606a7eea5ba4687843ebabc5b808d8478ef52f30b57d36ade9cb7dbe087d90f
+
+long-chinese:
+  file: ../data/texts/long-chinese.jsonl
+  sha256: 6fa03c8cc4d15e8b4138fb78cb904548b0a47d1b3ed8ac9b856ab00481ff6e8b

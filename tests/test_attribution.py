@@ -14,6 +14,7 @@ ENGLISH = (
 CHINESE = "火车马上就要到站停车"
 SCRIPT = {
     "asr-loops": (CHINESE, Reading(CHINESE, CHINESE + "啊" * 150)),
+    "asr-loses-the-end": (CHINESE, Reading(CHINESE, CHINESE[:4] + "啊" * 150)),
     "asr-capped": (CHINESE, Reading(CHINESE, CHINESE[:4] + "\ufffd", first_hits_cap=True)),
     "asr-in-english": (CHINESE, Reading(CHINESE, "The train is coming.")),
     "asr-traditional": (CHINESE, Reading(CHINESE, "火車馬上就要到站停車")),
@@ -32,7 +33,14 @@ def folder(tmp_path_factory):
 @pytest.mark.parametrize(
     ("id_", "judged", "edits", "flag", "kind"),
     [
-        ("asr-loops", "EOS disputed disputed", [[0, 0, 150], [0, 0, 0]], "repetitive", "asr_loop"),
+        ("asr-loops", "EOS intact complete", [[0, 0, 150], [0, 0, 0]], "repetitive", "asr_loop"),
+        (
+            "asr-loses-the-end",
+            "EOS disputed disputed",
+            [[6, 0, 144], [0, 0, 0]],
+            "repetitive",
+            "asr_loop",
+        ),
         (
             "asr-capped",
             "EOS disputed disputed",

@@ -224,6 +224,24 @@ def test_words_written_over_silence_are_the_asrs_own():
     assert outcome(found(TEXT + " Thank you!", waveform=quiet, pieces=[(0, 7)])) == "complete"
 
 
+def test_a_buzz_that_sets_every_asr_looping_is_not_taken_for_silence():
+    loop = [("you", 5.75 + n / 100, 5.76 + n / 100) for n in range(200)]
+    assert outcome(found(hearing(TEXT + " you" * 200, timed(TEXT) + loop))) == "abnormal"
+
+
+def test_a_repeat_that_every_asr_leaves_out_shows_in_the_time_that_it_took():
+    words = [
+        (word, start + 0.9 * (start > 2), end + 0.9 * (start >= 2))
+        for word, start, end in timed(CHINESE)
+    ]
+    findings = found(hearing(CHINESE, words), text=CHINESE)
+    assert (brief(findings), outcome(findings)) == (
+        [("wordless_sound", "", "", 2.3, 3.15)],
+        "abnormal",
+    )
+    assert found(hearing(CHINESE, words), hearing(CHINESE, [(CHINESE, 0, 8.4)]), text=CHINESE) == []
+
+
 def test_a_loud_tail_with_no_words_is_a_fault():
     findings = found(TEXT, pieces=[(0, 9)])
     assert (brief(findings), outcome(findings)) == (

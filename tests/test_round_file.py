@@ -121,7 +121,7 @@ def test_wrong_model_files_are_refused_before_anything_loads(read, rest, message
         ("round4-cpu", 5, 15),
         ("round5", 13, 39),
         ("round5-cpu", 7, 42),
-        ("round6", 26, 390),
+        ("round6", 28, 420),
         ("round6-cpu", 20, 220),
         ("bilingual", 12, 24),
     ],

@@ -1,6 +1,6 @@
 id: round6
 title: Does merging short pieces, falling back to pieces, or retrying a capped piece finish more texts?
-texts: [long, chinese]
+texts: [long, long-chinese]
 systems:
   - {name: qwen3-tts, seeds: [1, 2]}
   - qwen3-tts-greedy

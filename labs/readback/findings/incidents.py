@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from readback.config.round import Thresholds
-from readback.findings.claim import WEAKEST, Claim
+from readback.findings.claim import Claim
 from readback.findings.overlaps import overlapping
 from readback.findings.runs import runs
 from readback.findings.shared import shared_errors
@@ -29,6 +29,7 @@ def incidents(
     for witness in witnesses:
         claims += [*troubles(witness), *wordless(witness, loudness, thresholds)]
         claims += [_excused(claim, loudness) for claim in runs(witness, thresholds)]
+    claims = [claim for claim in claims if claim.strength]
 
     explained: set[int] = set()
     for group in overlapping(claims, lambda claim: claim.expected, _ONE_PLACE_WITHIN):
@@ -57,17 +58,22 @@ def _weighed(group: list[Claim], asrs: int) -> Incident | None:
     own += [claim for claim in untroubled if claim.kind == "asr_invention" and claim.is_strong]
 
     sure = {claim.witness for claim in of_the_voice if claim.is_strong}
-    if not sure:
-        has_looped = any(claim.kind == "asr_loop" for claim in own)
-        return Incident("disputed" if has_looped else "minor", own) if own else None
     # A weak claim is shown only where its ASR has no strong one.
     shown = [
         claim
         for claim in untroubled
         if not _is_the_asrs(claim) and (claim.is_strong or claim.witness not in sure)
     ]
-    is_confirmed = sure - troubled and is_unanimous(of_the_voice)
-    return Incident("confirmed" if is_confirmed else "disputed", [*shown, *own])
+    # Any ASR can garble a few words, but they seldom all lose or add them at one place.
+    kinds = {claim.kind for claim in shown} - {"wrong_words"}
+    is_agreed = asrs > 1 and any(
+        is_unanimous(claim for claim in shown if claim.kind == kind) for kind in kinds
+    )
+    if is_agreed or (sure - troubled and is_unanimous(of_the_voice)):
+        return Incident("confirmed", [*shown, *own])
+    if sure or (troubled and shown):
+        return Incident("disputed", [*shown, *own])
+    return Incident("minor", own) if own else None
 
 
 def _excused(claim: Claim, loudness: Loudness) -> Claim:
@@ -76,7 +82,7 @@ def _excused(claim: Claim, loudness: Loudness) -> Claim:
         return claim._replace(kind="asr_invention")
     text = claim.witness.expected
     if claim.kind != "repeated" and may_be_read_as(text, claim.expected, len(claim.heard)):
-        return claim._replace(strength=WEAKEST)
+        return claim._replace(strength=0)
     return claim
 
 

@@ -18,6 +18,7 @@ _SECONDS = (
     (regex.compile(r"\b\p{Lu}{2,5}\b"), 0.3),  # it may be said letter by letter
 )
 _FASTEST_TOKEN_SECONDS = 0.05
+_ENOUGH_SOUND_SECONDS = 0.5  # so much is the voice's, however many words an ASR makes of it
 
 
 class Loudness:
@@ -51,4 +52,5 @@ def wordless(witness: Witness, loudness: Loudness, thresholds: Thresholds) -> It
 def is_invented(claim: Claim, loudness: Loudness) -> bool:
     """Whether its words were written over silence, or in no time."""
     (sound,) = loudness.between(claim.witness.seconds(claim.heard))
-    return claim.witness.times_words and sound < _FASTEST_TOKEN_SECONDS * len(claim.heard)
+    needed = min(_FASTEST_TOKEN_SECONDS * len(claim.heard), _ENOUGH_SOUND_SECONDS)
+    return claim.witness.times_words and sound < needed
