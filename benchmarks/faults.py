@@ -28,13 +28,13 @@ ASRS = {"en": ["wav2vec2", "whisper-base"], "zh": ["whisper-small", "whisper-bas
 TEXTS = {
     ("development", "en"): ["development", "development-sentences"],
     ("development", "zh"): ["development-chinese", "sentences", "short-and-long"],
-    ("test", "en"): ["heldout", "english"],
+    ("test", "en"): ["heldout-paragraphs"],
     ("test", "zh"): ["long-chinese"],
 }
 VOICES = {
     ("development", "en"): ["en_US-john-medium", "oscillatts", "af_heart"],
     ("development", "zh"): ["zf_xiaoxiao", "zm_yunxi"],
-    ("test", "en"): ["talker", "en_GB-cori-high", "am_michael", "bf_emma"],
+    ("test", "en"): ["blockflow", "en_US-ljspeech-medium", "bm_george", "af_bella"],
     ("test", "zh"): ["zf_xiaobei", "zf_xiaoni", "zm_yunxia"],
 }
 _FAULTS_IN_A_TEST_OUTPUT = 2
@@ -51,7 +51,7 @@ def run(name: str, out: Path, cores: int | None, **keys: Any) -> RoundFolder:
 
 
 def system(voice: str, kokoro_voices: Path | None) -> dict[str, Any]:
-    if voice == "talker":
+    if voice == "blockflow":
         return {"name": voice}
     if voice == "oscillatts":
         return {

@@ -47,3 +47,7 @@ long:
 long-chinese:
   file: ../data/texts/long-chinese.jsonl
   sha256: 6fa03c8cc4d15e8b4138fb78cb904548b0a47d1b3ed8ac9b856ab00481ff6e8b
+
+heldout-paragraphs:
+  file: ../data/texts/heldout-paragraphs.jsonl
+  sha256: eddbb1cb36274a8476ba27eb4257eb7fc11f38b4ad18675765b26c2c892a7800

@@ -134,9 +134,19 @@ def test_a_weak_recognisers_scattered_errors_leave_a_reading_complete():
     )
 
 
-def test_homophones_that_both_write_are_listed_and_decide_nothing():
-    text = "The ferry sails at eight, so write to their colonel."
-    findings = found("The fairy sales at eight, so right to there colonel.", text=text)
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (
+            "The ferry sails at eight, so write to their colonel.",
+            "The fairy sales at eight, so right to there colonel.",
+        ),
+        ("The mountain weather station is shut.", "The mountain where the station is shut."),
+        ("It rained, and he said that we should wait.", "It rained, said that we should wait."),
+    ],
+)
+def test_homophones_and_small_words_are_listed_and_decide_nothing(text, said):
+    findings = found(said, text=text)
     assert {each.standing for each in findings} == {"minor"}
     assert outcome(findings) == "complete"
 

@@ -64,11 +64,8 @@ def _weighed(group: list[Claim], asrs: int) -> Incident | None:
         for claim in untroubled
         if not _is_the_asrs(claim) and (claim.is_strong or claim.witness not in sure)
     ]
-    # Any ASR can garble a few words, but they seldom all lose or add them at one place.
-    kinds = {claim.kind for claim in shown} - {"wrong_words"}
-    is_agreed = asrs > 1 and any(
-        is_unanimous(claim for claim in shown if claim.kind == kind) for kind in kinds
-    )
+    # Two Whispers can both leave out a short repeat, and then only its time is left to show it.
+    is_agreed = asrs > 1 and is_unanimous(each for each in shown if each.kind == "wordless_sound")
     if is_agreed or (sure - troubled and is_unanimous(of_the_voice)):
         return Incident("confirmed", [*shown, *own])
     if sure or (troubled and shown):

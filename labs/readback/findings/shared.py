@@ -5,7 +5,7 @@ from itertools import combinations
 
 import regex
 from jellyfish import metaphone
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import OSA
 
 from readback.config.round import Thresholds
 from readback.findings.claim import WEAKEST, Claim
@@ -18,6 +18,11 @@ from readback.findings.witness import Witness
 _NEGATIONS = frozenset(
     "no know not knot never none nun nor neither nothing nobody cannot without "
     "bu2 bu4 mei2 bie2 wu2".split()
+)
+# Readers swallow these, and ASRs miss them.
+_SMALL_WORDS = frozenset(
+    "a an the and or but so that this then as of to in on at by for with from i you he she it we "
+    "they his her its their is are was were be has have had will would do does did".split()
 )
 _DIGITS = frozenset("ling2 yi1 yi2 yi4 er4 san1 si4 wu3 liu4 qi1 ba1 jiu3".split())
 _CHINESE_NEGATION = regex.compile("[不没沒别別无無]")
@@ -40,29 +45,26 @@ def shared_errors(witnesses: Sequence[Witness], thresholds: Thresholds) -> Itera
             continue
         due = range(min(run.start for _, run in group), max(run.stop for _, run in group))
         claims = [Claim(each, "short_error", due, each.heard_for(due), 1) for each in witnesses]
-        if (letters := _margin(claims, str)) <= 0 or all(map(_lacks_only_a_colon, claims)):
+        if _margin(claims, Passage.letters) <= 0 or all(map(_lacks_only_a_colon, claims)):
             continue
         loss = None if any(claim.heard for claim in claims) else kind_of_loss(text, due)
         if loss in ("missing_start", "missing_end"):
             yield [claim._replace(kind=loss) for claim in claims]
             continue
-        sounds_different = letters >= thresholds.shared_letters[text.language] and (
-            text.language == "zh" or _has_other_consonants(claims)
-        )
         matters = (
-            sounds_different
+            _sounds_different(claims, thresholds.shared_letters[text.language])
             or all(map(_changes_a_negation, claims))
             or all(map(_changes_a_number, claims))
         )
         yield [claim._replace(strength=1 if matters else WEAKEST) for claim in claims]
 
 
-def _margin(claims: list[Claim], sound_of: Callable[[str], str]) -> int:
+def _margin(claims: list[Claim], sound_of: Callable[[Passage, range], str]) -> int:
     """By how much the ASRs are nearer to each other than any of them is to the text."""
-    expected = sound_of(claims[0].witness.expected.letters(claims[0].expected))
-    heard = [sound_of(claim.witness.heard.letters(claim.heard)) for claim in claims]
-    apart = max(Levenshtein.distance(*pair) for pair in combinations(heard, 2))
-    return min(Levenshtein.distance(expected, each) for each in heard) - apart
+    expected = sound_of(claims[0].witness.expected, claims[0].expected)
+    heard = [sound_of(claim.witness.heard, claim.heard) for claim in claims]
+    apart = max(OSA.distance(*pair) for pair in combinations(heard, 2))
+    return min(OSA.distance(expected, each) for each in heard) - apart
 
 
 def _lacks_only_a_colon(claim: Claim) -> bool:
@@ -71,10 +73,23 @@ def _lacks_only_a_colon(claim: Claim) -> bool:
     return expected.quote(claim.expected).replace(":", "") == heard.quote(claim.heard)
 
 
-def _has_other_consonants(claims: list[Claim]) -> bool:
-    """English spelling can differ much where the sound differs little or not at all."""
-    consonants = len(metaphone(claims[0].witness.expected.letters(claims[0].expected)))
-    return _margin(claims, metaphone) >= max(_FEWEST_CONSONANTS, consonants / 2)
+def _sounds_different(claims: list[Claim], letters: int) -> bool:
+    text, due = claims[0].witness.expected, claims[0].expected
+    if _margin(claims, Passage.letters) < letters:
+        return False
+    # English spelling can differ much where the sound differs little or not at all.
+    return text.language == "zh" or (
+        _margin(claims, _consonants) >= max(_FEWEST_CONSONANTS, len(_consonants(text, due)) / 2)
+        and _margin(claims, _without_small_words) >= letters
+    )
+
+
+def _consonants(side: Passage, run: range) -> str:
+    return metaphone(side.letters(run))
+
+
+def _without_small_words(side: Passage, run: range) -> str:
+    return "".join(side.sounds[index] for index in run if side.tokens[index] not in _SMALL_WORDS)
 
 
 def _changes_a_negation(claim: Claim) -> bool:
