@@ -11,6 +11,7 @@ from readback.findings.examine import examine
 from readback.findings.witness import Witness
 from readback.listen.loops import LOOP
 from readback.report.marks import marked
+from readback.report.wording import tell
 from readback.score.outcomes import judge
 from readback.store.records import Hearing, Waveform
 from readback.waveform import inspect
@@ -92,6 +93,7 @@ def test_each_kind_gives_its_words_and_seconds(said, finding):
     assert brief(findings) == brief(findings, "b") == [finding]
     assert TEXT[findings[0].text_start : findings[0].text_end] == finding[1]
     assert (outcome(findings), {each.incident for each in findings}) == ("abnormal", {0})
+    assert [(each.kind, each.asrs) for each in tell(findings)] == [(finding[0], ["a", "b"])]
 
 
 @pytest.mark.parametrize(

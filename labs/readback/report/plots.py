@@ -12,7 +12,7 @@ import pandas as pd
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import FixedLocator, MaxNLocator, PercentFormatter
 
 from readback.report.wording import KIND_NAMES
 from readback.score.edits import TENTHS
@@ -20,6 +20,7 @@ from readback.score.edits import TENTHS
 # Okabe and Ito's, which colour-blind readers can tell apart.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555", "#f0e442")
 _WIDTH_INCHES, _ROW_INCHES, _FONT_SIZE = 4.9, 0.26, 8.5
+_WIDEST_EVEN_SCALE = 0.3
 _FAINT = "#d9dde3"
 
 
@@ -30,9 +31,9 @@ def of_round(tables: Mapping[str, pd.DataFrame]) -> dict[str, Figure]:
     wanted: dict[str, tuple[Callable[[pd.DataFrame], Figure], pd.DataFrame]] = {
         "shares": (complete, tables["shares"]),
         "errors": (partial(error_rates, control=tables.get("control")), tables["errors"]),
-        "paired": (differences, paired[paired["quantity"] == "error_rate"]),
         "positions": (by_position, tables["positions"]),
         "incidents": (fault_kinds, faults),
+        "paired": (differences, paired[paired["quantity"] == "error_rate"]),
     }
     return {name: plot(rows) for name, (plot, rows) in wanted.items() if len(rows)}
 
@@ -60,8 +61,13 @@ def differences(paired: pd.DataFrame) -> Figure:
     names = arm_names(rows) + "\nminus " + baseline
     axes = _forest(rows.assign(value=rows["difference"]), names, row_inches=1.5 * _ROW_INCHES)
     axes.axvline(0, color="black", linewidth=0.8)
+    is_wide = rows["difference"].abs().max() > _WIDEST_EVEN_SCALE
+    if is_wide:  # or one route that fails outright would hide the differences among the rest
+        axes.set_xscale("asinh", linear_width=0.01)
+        axes.xaxis.set_major_locator(FixedLocator([-1, -0.1, -0.01, 0, 0.01, 0.1, 1]))
+        axes.minorticks_off()
     axes.xaxis.set_major_formatter(lambda value, _: f"{100 * value:+g}" if value else "0")
-    return _finished(axes, "Difference in error rate, in points")
+    return _finished(axes, "Difference in points of error rate" + " (log-like)" * bool(is_wide))
 
 
 def by_position(positions: pd.DataFrame) -> Figure:

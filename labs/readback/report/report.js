@@ -1,6 +1,5 @@
 const { texts, outputs, examples } = JSON.parse(document.getElementById("listing").textContent);
 const PAGE = 40; // rows at a time; a row's player and waveform are made only when it is opened
-const OPEN_SHOWCASES = 3;
 const CONTEXT_SECONDS = 1.2;
 
 const note = (words) => element("span", { className: "note" }, words);
@@ -167,5 +166,5 @@ filters.onsubmit = (event) => event.preventDefault();
 showList();
 
 const showcases = outputs.filter((output) => output.showcase).sort((a, b) => a.text - b.text);
-document.getElementById("showcases")?.append(...showcases.map((each, i) => row(each, i < OPEN_SHOWCASES)));
+document.getElementById("showcases")?.append(...showcases.map((each, i) => row(each, i === 0)));
 document.getElementById("examples")?.append(...examples.map((number, i) => row(outputs[number], i === 0)));

@@ -1,7 +1,6 @@
 """Findings and cautions in words, for the page and the terminal alike."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from readback.config.asrs import AsrSettings
@@ -28,11 +27,12 @@ KIND_NAMES: dict[FindingKind, str] = {
     "asr_invention": "the ASR's own invention",
 }
 _LONGEST_QUOTE = 90
+_ONE_PLACE_SECONDS = 1.0
 _CONVINCING_BOUND = 0.8
 
 
 class Told(NamedTuple):
-    """The findings of one kind in one incident."""
+    """The findings of one kind at one place."""
 
     kind: FindingKind
     standing: Standing
@@ -48,24 +48,24 @@ class Told(NamedTuple):
         return f"{start} s" if start == end else f"{start}–{end} s"
 
 
-def tell(findings: Iterable[Finding]) -> Iterator[Told]:
-    """Where ASRs agree, the first one's words and seconds stand for all."""
-    for _, incident in groupby(findings, lambda finding: finding.incident):
-        alike: list[list[Finding]] = []
-        for finding in incident:
-            same = (
-                group
-                for group in alike
-                if group[0].kind == finding.kind and all(each.asr != finding.asr for each in group)
-            )
-            if group := next(same, None):
-                group.append(finding)
-            else:
-                alike.append([finding])
-        for group in alike:
-            first, asrs = group[0], [each.asr for each in group if each.asr]
-            seconds = first.start_seconds, first.end_seconds
-            yield Told(first.kind, first.standing, _words(first), asrs, first.piece, *seconds)
+def tell(findings: Iterable[Finding]) -> list[Told]:
+    """In order of time. Where ASRs agree, the earliest one's words stand for all."""
+    told: list[Told] = []
+    lasts: dict[tuple[int, FindingKind], int] = {}
+    for finding in sorted(findings, key=lambda each: each.start_seconds):
+        asrs, end = [finding.asr] if finding.asr else [], finding.end_seconds
+        index = lasts.get((finding.incident, finding.kind))
+        if index is not None and finding.start_seconds <= told[index].end + _ONE_PLACE_SECONDS:
+            last = told[index]
+            if not last.words or finding.asr not in last.asrs:
+                told[index] = last._replace(
+                    asrs=sorted({*last.asrs, *asrs}), end=max(last.end, end)
+                )
+                continue
+        lasts[finding.incident, finding.kind] = len(told)
+        place = finding.piece, finding.start_seconds, end
+        told.append(Told(finding.kind, finding.standing, _words(finding), asrs, *place))
+    return told
 
 
 def _words(finding: Finding) -> str:
