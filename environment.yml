@@ -45,6 +45,7 @@ dependencies:
       - soxr==1.2.0
       - speechmos==0.0.1.1
       - tabulate==0.10.0
+      - threadpoolctl==3.8.0
       - torch==2.13.0
       - transformers==5.27.1
       - urllib3==2.8.1

@@ -1,3 +1,4 @@
+from contextlib import closing
 from functools import cache
 
 import numpy as np
@@ -90,6 +91,17 @@ def test_whispers_own_cap_is_recorded(asr, speech):
     assert (hearing.hit_cap, hearing.capped_calls) == (True, [0])
     assert hearing.capped_spans == [(0, pytest.approx(hearing.heard_seconds, abs=0.01))]
     assert 5 <= len(hearing.text.split()) <= 7
+
+
+def test_whisper_hears_the_same_whatever_threads_the_machine_offers(voice, monkeypatch):
+    piper = SeededPiper(voice)
+    said = piper.say("=Sums are hard. <script>document.title = 1</script> Ask again. " * 2, 1)
+    hearings = []
+    for threads in (1, 2):
+        monkeypatch.setenv("OPENBLAS_NUM_THREADS", str(threads))
+        with closing(Recogniser(FAST, weights_digest(FAST), threads)) as fresh:
+            hearings.append(fresh.hear(Audio.from_floats(said, piper.sample_rate), "en"))
+    assert hearings[0] == hearings[1]
 
 
 def test_whisper_is_told_the_language():

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from faster_whisper import WhisperModel
 from filelock import FileLock
 from platformdirs import user_cache_path
+from threadpoolctl import threadpool_limits
 
 from readback.adapter import Floats, Heard, Listener, Setup, TimedText
 from readback.files import digest
@@ -74,6 +75,8 @@ class _Whisper(WhisperModel):
 
 
 def load(setup: Setup["WhisperSettings"]) -> Listener:
+    # numpy rounds the mel spectrogram differently on more threads, and that can change a word.
+    threadpool_limits(1, "blas")
     folder = setup.files["model"].parent
     if not (folder / "model.bin").exists():
         folder = _converted(folder, setup.weights, _PRECISION[setup.settings.device])
