@@ -87,10 +87,21 @@ class WhisperSettings(AsrSettings):
 class Wav2vec2Settings(AsrSettings):
     kind: Literal["wav2vec2"] = "wav2vec2"
     languages: tuple[Language, ...] = ("en",)
+    precision: Literal["int8", "float32"] = "int8"  # on a CPU; a GPU always takes float32
 
-    adapter: ClassVar = "readback.listen.wav2vec2"
     can_loop: ClassVar = False
-    libraries: ClassVar = ("transformers", "torch", "numpy")
+
+    @property
+    def adapter(self) -> str:
+        return f"readback.listen.wav2vec2_{'onnx' if self._is_quantised else 'transformers'}"
+
+    @property
+    def libraries(self) -> tuple[str, ...]:
+        return ("onnxruntime",) * self._is_quantised + ("transformers", "torch", "numpy")
+
+    @property
+    def _is_quantised(self) -> bool:
+        return (self.precision, self.device) == ("int8", "cpu")
 
     def verify(self, files: Mapping[str, Path], languages: set[Language]) -> None:
         self._transformers_config(files["model"], "wav2vec2")

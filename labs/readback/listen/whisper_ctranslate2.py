@@ -1,18 +1,15 @@
 """Whisper on CTranslate2: the fast engine."""
 
-import tempfile
-from importlib.metadata import version
+from functools import partial
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from faster_whisper import WhisperModel
-from filelock import FileLock
-from platformdirs import user_cache_path
 from threadpoolctl import threadpool_limits
 
 from readback.adapter import Floats, Heard, Listener, Setup, TimedText
-from readback.files import digest
+from readback.listen.conversions import converted
 from readback.listen.whisper_windows import frames_from, heard_in, timed
 
 if TYPE_CHECKING:
@@ -75,33 +72,22 @@ class _Whisper(WhisperModel):
 
 
 def load(setup: Setup["WhisperSettings"]) -> Listener:
+    folder, precision = setup.files["model"].parent, _PRECISION[setup.settings.device]
+    if not (folder / "model.bin").exists():
+        convert = partial(_convert, folder, precision)
+        folder = converted("whisper", [setup.weights, precision], ["ctranslate2"], convert)
     # numpy rounds the mel spectrogram differently on more threads, and that can change a word.
     threadpool_limits(1, "blas")
-    folder = setup.files["model"].parent
-    if not (folder / "model.bin").exists():
-        folder = _converted(folder, setup.weights, _PRECISION[setup.settings.device])
     return _Whisper(folder, setup.settings, setup.threads)
 
 
-def _converted(folder: Path, weights: str, precision: str) -> Path:
-    key = digest([weights, precision, version("ctranslate2")])
-    cache = user_cache_path("readback", ensure_exists=True)
-    converted = cache / f"whisper-{key[:16]}"
-    with FileLock(converted.with_suffix(".lock")):
-        if not converted.exists():
-            from ctranslate2.converters import TransformersConverter
-            from transformers import AutoTokenizer
-            from transformers.utils import logging
+def _convert(folder: Path, precision: str, into: Path) -> None:
+    from ctranslate2.converters import TransformersConverter
+    from transformers import AutoTokenizer
+    from transformers.utils import logging
 
-            logging.disable_progress_bar()
-            with tempfile.TemporaryDirectory(dir=cache) as scratch:
-                converter = TransformersConverter(
-                    str(folder), copy_files=["preprocessor_config.json"]
-                )
-                built = Path(converter.convert(f"{scratch}/model", quantization=precision))
-                # Fine-tuned models often come without the tokenizer.json that faster-whisper reads.
-                AutoTokenizer.from_pretrained(folder).backend_tokenizer.save(
-                    str(built / "tokenizer.json")
-                )
-                built.rename(converted)
-    return converted
+    logging.disable_progress_bar()
+    converter = TransformersConverter(str(folder), copy_files=["preprocessor_config.json"])
+    converter.convert(str(into), quantization=precision, force=True)
+    # Fine-tuned models often come without the tokenizer.json that faster-whisper reads.
+    AutoTokenizer.from_pretrained(folder).backend_tokenizer.save(str(into / "tokenizer.json"))
