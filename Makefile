@@ -3,8 +3,9 @@ ROUND ?= quickstart
 BIN := .venv/bin
 SNAKEFMT := PATH="$(CURDIR)/$(BIN):$$PATH" snakefmt  # it looks for shfmt on the PATH
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+QWEN_PYTHON = "$$($(BIN)/readback env qwen-tts)"
 
-.PHONY: round test lint format publish gpu-check
+.PHONY: round test lint format publish bench bench-qwen gpu-check slurm-check
 
 round: .venv/installed
 	$(BIN)/readback run "$(ROUND)"
@@ -29,8 +30,20 @@ publish: round
 	rm -rf "results/published/$(ROUND)" && mkdir -p "results/published/$(ROUND)"
 	find "results/$(ROUND)" '(' -name '*.csv' -o -name '*.png' ')' -exec cp {} "results/published/$(ROUND)" ';'
 
-gpu-check: .venv/installed
-	"$$($(BIN)/readback env qwen-tts)" tests/random_checkpoints.py qwen-tts-full results/qwen-full
+bench: .venv/installed-dev
+	$(BIN)/python benchmarks/bench.py $(CASES)
+
+bench-qwen: results/qwen-full/config.json
+	$(BIN)/python benchmarks/qwen_requests.py > results/qwen-requests.json
+	$(QWEN_PYTHON) benchmarks/qwen.py results/qwen-full results/qwen-requests.json $(if $(FASTER),--faster "$(FASTER)")
+
+slurm-check: .venv/installed-dev
+	$(BIN)/pytest -s tests/slurm_check.py
+
+results/qwen-full/config.json: | .venv/installed
+	$(QWEN_PYTHON) tests/random_checkpoints.py qwen-tts-full $(@D)
+
+gpu-check: results/qwen-full/config.json
 	$(BIN)/readback run tests/gpu-check.yaml
 	$(BIN)/python benchmarks/blockflow.py --paper --device cuda
 

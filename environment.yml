@@ -15,7 +15,6 @@ dependencies:
       - ipykernel==7.4.0
       - jellyfish==1.3.0
       - jinja2==3.1.6
-      - jiwer==4.0.0
       - jupyter-client==8.10.0
       - jupytext==1.19.8
       - librosa==0.11.0
@@ -31,6 +30,7 @@ dependencies:
       - piper-tts==1.8.0
       - platformdirs==4.16.0
       - praat-parselmouth==0.4.7
+      - psutil==7.2.2
       - pyarrow==27.0.0
       - pydantic==2.14.4
       - pypinyin==0.55.0
@@ -41,6 +41,7 @@ dependencies:
       - safetensors==0.8.0
       - scipy==1.17.1
       - snakemake==9.27.2
+      - snakemake-executor-plugin-slurm==2.8.0
       - soundfile==0.14.0
       - soxr==1.2.0
       - speechmos==0.0.1.1

@@ -5,12 +5,11 @@ python benchmarks/blockflow.py --paper --device cuda    # the paper's size, with
 """
 
 import argparse
-import statistics
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache, partial
 
 import torch
+from timing import Work, compare
 from torch import Tensor
 
 from readback.config.blocks import DEFAULT_BUDGET
@@ -23,8 +22,6 @@ from readback.speak.calibration import Reading, threshold_for
 from readback.store.records import BlockLog
 
 IDS, FRAMES = 300, 128  # every request is random ids and runs to this cap, so all make as much
-
-Work = Callable[[int], object]  # of a seed
 
 
 def main() -> None:
@@ -78,12 +75,6 @@ class Benchmark:
             lambda seed: self.sample([seed], 0),
             len(self.seeds),
         )
-        self.compare(
-            f"{len(self.seeds)} requests under tcdbi in turn / as a batch",
-            lambda _: [self.sample([seed], threshold) for seed in self.seeds],
-            lambda _: self.sample(self.seeds, threshold),
-            pairs=2,
-        )
 
     def read(self, threshold: float) -> Reading:
         sampled = self.sample([seed + 1000 for seed in self.seeds], threshold)
@@ -101,22 +92,10 @@ class Benchmark:
         )
 
     def compare(self, name: str, one: Work, other: Work, pairs: int) -> None:
-        """In turns, after a warm-up of each."""
-        _, *timed = [(self.seconds(one, n), self.seconds(other, n)) for n in range(pairs + 1)]
-        first, second = (statistics.mean(column) for column in zip(*timed, strict=True))
-        ratios = sorted(a / b for a, b in timed)
-        quartiles = ", ".join(f"{ratios[pairs * quarter // 4]:.3f}" for quarter in (1, 2, 3))
-        print(
-            f"{name}: {first:.4f} s / {second:.4f} s = {first / second:.3f}; "
-            f"quartiles of {pairs} pairs {quartiles}",
-            flush=True,
-        )
+        def finished(work: Work) -> Work:
+            return lambda turn: (work(turn), torch.get_device_module(self.device).synchronize())
 
-    def seconds(self, work: Work, seed: int) -> float:
-        started = time.perf_counter()
-        work(seed)
-        torch.get_device_module(self.device).synchronize()
-        return time.perf_counter() - started
+        compare(name, finished(one), finished(other), pairs)
 
 
 def plain_euler(velocity: tcdbi.Velocity, points: Tensor) -> Tensor:

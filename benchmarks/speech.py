@@ -3,17 +3,16 @@
 python benchmarks/speech.py      # needs the dev packages, which `make test` installs
 """
 
-import json
 import os
 import tempfile
-import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import mel_cepstral_distance
-import numpy as np
 import soundfile
 import soxr
+import timing
+from material import shipped_texts
 from speechmos import dnsmos
 
 from readback.adapter import ASR_RATE, Floats
@@ -28,8 +27,7 @@ from readback.texts.segment import segment
 
 
 def main() -> None:
-    lines = (HOME / "data" / "texts" / "development.jsonl").read_text("utf-8").splitlines()
-    texts = [json.loads(line)["text"] for line in lines]
+    texts = shipped_texts("development")
     threads = os.cpu_count() or 1
     piper = SeededPiper(piper_voice(TEACHER_VOICE).fetch(), threads)
     ours = OscillaVoice(HOME / "data" / "weights" / "oscillatts.safetensors", threads=threads)
@@ -73,25 +71,7 @@ def their_mcd(pair: tuple[Floats, Floats]) -> object:
 def compare(
     name: str, theirs: Callable[..., object], ours: Callable[..., object], inputs: Sequence[object]
 ) -> None:
-    """In turns, after a warm-up of each."""
-    timed = np.array(
-        [[seconds(work, each) for work in (theirs, ours)] for each in (inputs[0], *inputs)]
-    )[1:]
-    (first, second), (low, high) = (
-        timed.sum(0),
-        np.quantile(timed[:, 0] / timed[:, 1], [0.25, 0.75]),
-    )
-    print(
-        f"{name}: {first:.2f} s / {second:.2f} s = {first / second:.1f}; "
-        f"quartiles of {len(timed)} pairs {low:.1f}, {high:.1f}",
-        flush=True,
-    )
-
-
-def seconds(work: Callable[..., object], given: object) -> float:
-    started = time.perf_counter()
-    work(given)
-    return time.perf_counter() - started
+    timing.compare(name, lambda n: theirs(inputs[n]), lambda n: ours(inputs[n]), len(inputs))
 
 
 if __name__ == "__main__":

@@ -10,8 +10,10 @@ import soundfile
 
 from readback.adapter import Heard
 from readback.audit.audit import audit
+from readback.shard import WHOLE
 from readback.worker.process import OnDemand
 from readback.workflow import stages
+from readback.workflow.job import Job
 from readback.workflow.work import Work
 from support import write_json_lines
 
@@ -86,6 +88,6 @@ def scripted_round(home, texts, systems, **keys):
             *((stage, [""]) for stage in ("score", "tables", "report", "seal")),
         ]:
             for subject in subjects:
-                getattr(stages, stage)(stages.Job(work, subject, 1))
+                getattr(stages, stage)(Job(work, subject, 1, WHOLE))
     assert audit(work.sealed.root).findings == []
     return work.sealed

@@ -1,15 +1,25 @@
 from contextlib import closing
 from functools import cache
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import torch
+from faster_whisper.feature_extractor import FeatureExtractor
+from hypothesis import given
+from hypothesis import strategies as st
+from rapidfuzz.distance import Levenshtein
+from transformers import Wav2Vec2Config, Wav2Vec2ForCTC, Wav2Vec2Processor
 
 from readback.adapter import Heard
 from readback.audio import Audio
 from readback.config.asrs import Wav2vec2Settings, WhisperSettings
+from readback.listen.ctc import words_in
 from readback.listen.hearing import Recogniser
 from readback.listen.loops import LOOP
 from readback.listen.pauses import cut_at_pauses
+from readback.listen.wav2vec2_transformers import spelling_of
+from readback.listen.whisper_ctranslate2 import InBlocks
 from readback.listen.whisper_windows import heard_in
 from readback.models.piper_voice import SeededPiper
 from readback.plan.identity import weights_digest
@@ -20,6 +30,7 @@ from support import json_lines, shared
 FAST = WhisperSettings(name="fast", model="openai/whisper-tiny")
 REFERENCE = WhisperSettings(name="reference", model="openai/whisper-tiny", engine="openai")
 WAV2VEC2 = Wav2vec2Settings(name="wav2vec2", model="facebook/wav2vec2-base-960h")
+EXACT = WAV2VEC2.model_copy(update={"name": "exact", "precision": "float32"})
 each_asr = pytest.mark.parametrize("asr", [FAST, REFERENCE, WAV2VEC2], ids=lambda asr: asr.name)
 each_whisper = pytest.mark.parametrize("asr", [FAST, REFERENCE], ids=lambda asr: asr.name)
 
@@ -102,6 +113,52 @@ def test_whisper_hears_the_same_whatever_threads_the_machine_offers(voice, monke
         with closing(Recogniser(FAST, weights_digest(FAST), threads)) as fresh:
             hearings.append(fresh.hear(Audio.from_floats(said, piper.sample_rate), "en"))
     assert hearings[0] == hearings[1]
+
+
+@pytest.mark.parametrize("name", ["LJ001-0001", "librispeech", "vm-intro"])
+def test_wav2vec2_hears_in_int8_what_it_hears_in_float32(name):
+    audio, _ = recording(name)
+    exact, rounded = (heard(asr, audio).text for asr in (EXACT, WAV2VEC2))
+    assert len(exact) > 50 and sum(score(exact, rounded, "en", "spoken")[1:4]) <= 1
+
+
+@pytest.mark.parametrize("norm", ["group", "layer"])
+def test_each_kind_of_wav2vec2_is_converted(norm, speech, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    torch.manual_seed(0)
+    sizes = {"hidden_size": 64, "intermediate_size": 64, "conv_dim": [48] * 7}
+    kind = {"feat_extract_norm": norm, "do_stable_layer_norm": norm == "layer", "conv_bias": True}
+    config = Wav2Vec2Config(num_hidden_layers=2, num_attention_heads=2, **sizes, **kind)
+    Wav2Vec2ForCTC(config).save_pretrained(tmp_path)
+    Wav2Vec2Processor.from_pretrained(WAV2VEC2.fetch()["model"].parent).save_pretrained(tmp_path)
+    exact, rounded = (
+        heard(asr.model_copy(update={"model": str(tmp_path)}), speech).text
+        for asr in (EXACT, WAV2VEC2)
+    )
+    assert len(exact) > 50 and Levenshtein.normalized_distance(exact, rounded) < 0.15
+
+
+@given(st.lists(st.sampled_from([0, 0, 3, 4, 4, 5, 6, 27])))
+def test_letters_become_the_words_and_times_that_the_tokenizer_gives(ids):
+    tokenizer, spelling = wav2vec2_spelling()
+    theirs = tokenizer.decode(ids, output_word_offsets=True)["word_offsets"]
+    ours = [(word, round(a * 50), round(b * 50)) for word, a, b in words_in(ids, spelling)]
+    assert ours == [tuple(each.values()) for each in theirs]
+
+
+@cache
+def wav2vec2_spelling():
+    folder = WAV2VEC2.fetch()["model"].parent
+    model = SimpleNamespace(config=Wav2Vec2Config.from_pretrained(folder))
+    return Wav2Vec2Processor.from_pretrained(folder).tokenizer, spelling_of(folder, model)
+
+
+@pytest.mark.parametrize("length", [50, 16_000, 16_001, 47_999, 48_000, 48_160, 50_000])
+def test_a_spectrogram_in_blocks_is_the_whole_one(length):
+    fading = np.random.default_rng(0).normal(size=length) * np.logspace(0, -6, length)
+    blockwise = InBlocks()
+    blockwise.block_frames = 100
+    np.testing.assert_allclose(blockwise(fading), FeatureExtractor()(fading), atol=1e-5)
 
 
 def test_whisper_is_told_the_language():

@@ -66,6 +66,13 @@ def brief(findings, asr="a"):
     ]
 
 
+def test_a_word_that_is_drawn_out_over_later_ones_does_not_move_them():
+    words = timed(" ".join(WORDS[:12] + WORDS[15:]))
+    words[4] = (*words[4][:2], 30.0)  # as Whisper times the last word of a window
+    (skipped,) = brief(found(hearing(" ".join(each[0] for each in words), words)))
+    assert skipped[3:] == (12 * WORD_SECONDS,) * 2
+
+
 def test_a_good_reading_has_none():
     assert found(TEXT, TEXT.upper().replace("7:45", "SEVEN FORTY FIVE")) == []
 

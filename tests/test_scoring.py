@@ -1,12 +1,15 @@
 import json
 from collections import Counter
 
+import jiwer
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
+from whisper.normalizers import EnglishTextNormalizer
 
 from readback.score.edits import count_edits, score
 from readback.score.rules import RULES
+from readback.score.whisper_normaliser import normaliser_maker
 from support import cases, json_lines, readback, refused, shared, succeeded, write_json_lines
 
 
@@ -180,3 +183,26 @@ def test_the_command_prints_nothing_for_a_file_with_a_bad_row(tmp_path):
     run = readback("score", write_json_lines(tmp_path / "p.jsonl", rows), "--rules", "standard")
     assert "p.jsonl:2: hypothesis" in refused(run)
     assert not run.stdout
+
+
+OFFICIAL, OURS = EnglishTextNormalizer(), normaliser_maker()()
+PARTS = [
+    *sorted(OFFICIAL.standardize_numbers.words),
+    *(pattern.replace(r"\b", "") for pattern in OFFICIAL.replacers),
+    *"and point minus and a half cat 1 20 3.5 $4 £0.50 1,000 7th ٣ ½ é ß ﬁ % . ' ( ] uh".split()
+    * 8,
+]
+SEPARATED = st.tuples(st.sampled_from(PARTS), st.sampled_from([" ", " ", " ", "", "\n", ", "]))
+
+
+@settings(max_examples=1000)
+@given(st.text() | st.lists(SEPARATED.map("".join)).map("".join))
+def test_the_shortcuts_never_change_what_whispers_normaliser_gives(text):
+    assert OURS(text) == OFFICIAL(text)
+
+
+@given(*[st.lists(st.sampled_from(["a", "b", "cat", "猫"]), max_size=80)] * 2)
+def test_edits_are_those_that_jiwer_counts(reference, hypothesis):
+    theirs = jiwer.process_words(" ".join(reference), " ".join(hypothesis))
+    counts = (theirs.substitutions, theirs.deletions, theirs.insertions)
+    assert count_edits(reference, hypothesis)[1:4] == counts

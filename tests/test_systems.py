@@ -37,7 +37,7 @@ def test_the_192_sequence_is_a_prefix_of_the_768_one(temperature):
     assert len(short.samples) == 192 * SAMPLES_PER_STEP
 
 
-def test_logging_tokens_changes_no_sample(voice):
+def test_the_adapter_logs_the_tokens_of_the_models_own_sound(voice):
     logged = speaker().speak(SENTENCE, 192, 5)
     unlogged = TalkerVoice(WEIGHTS, voice).say(SENTENCE, cap=192, temperature=0.7, seed=5)
     assert np.array_equal(logged.samples, unlogged)

@@ -65,6 +65,11 @@ class Speaker(Protocol):
     def speak(self, prompt: Prompt) -> Speech: ...
 
 
+class BatchSpeaker(Speaker, Protocol):
+    def speak_batch(self, prompts: Sequence[Prompt]) -> list[Speech]:
+        """They share a route and a language, and all are retries or none is."""
+
+
 class Listener(Protocol):
     def listen(self, samples: Floats, language: str) -> Heard:
         """Mono samples at ASR_RATE, of any length above zero."""

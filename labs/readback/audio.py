@@ -27,8 +27,9 @@ class Audio(NamedTuple):
 
     @classmethod
     def from_floats(cls, samples: Floats, rate: int) -> "Audio":
-        scaled = np.rint(samples.clip(-1, 1) * _FULL_SCALE)
-        return cls(np.minimum(scaled, _FULL_SCALE - 1).astype(np.int16), rate)
+        scaled = samples.clip(-1, (_FULL_SCALE - 1) / _FULL_SCALE)
+        scaled *= _FULL_SCALE  # in place, since an hour is a third of a gigabyte
+        return cls(np.rint(scaled, out=scaled).astype(np.int16), rate)
 
     @classmethod
     def read(cls, path: Path) -> "Audio":
@@ -41,7 +42,7 @@ class Audio(NamedTuple):
         return buffer.getvalue()
 
     def floats(self, rate: int) -> Floats:
-        return soxr.resample(self.samples.astype(np.float32) / _FULL_SCALE, self.rate, rate)
+        return soxr.resample(self.samples / np.float32(_FULL_SCALE), self.rate, rate)
 
 
 def decode(content: bytes) -> tuple[Floats, int]:

@@ -58,6 +58,7 @@ def _parser() -> argparse.ArgumentParser:
         help="writes DIR/<id> (default: results)",
     )
     run.add_argument("--cores", type=_count, metavar="N", help="CPU cores to use (default: all)")
+    run.add_argument("--profile", metavar="P", help="slurm, or a Snakemake profile's folder")
 
     audit = command(
         "audit", commands.audit, "check a sealed round: exit 0 sound, 1 findings, 2 misuse"

@@ -10,9 +10,10 @@ from readback.errors import InputError
 
 def run(given: argparse.Namespace) -> int:
     from readback.config.document import locate
-    from readback.workflow.launch import run_round
+    from readback.workflow.launch import profile_options, run_round
 
-    return run_round(locate(given.round, "rounds"), given.out, given.cores)
+    options = profile_options(given.profile) if given.profile else []
+    return run_round(locate(given.round, "rounds"), given.out, given.cores, options)
 
 
 def audit(given: argparse.Namespace) -> int:

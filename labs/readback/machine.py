@@ -8,15 +8,16 @@ import sys
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
+Described = tuple[str | None, dict[str, str | None]]
+
 
 def main() -> None:
-    """Print the device's name and the libraries' versions, each null if it is not there."""
-    device, *libraries = sys.argv[1:]
-    print(
-        json.dumps(
-            [_gpu() if device == "cuda" else _cpu(), {name: _version(name) for name in libraries}]
-        )
-    )
+    print(json.dumps(describe(*sys.argv[1:])))
+
+
+def describe(device: str, *libraries: str) -> Described:
+    """The device's name and the libraries' versions, each None if it is not there."""
+    return _gpu() if device == "cuda" else _cpu(), {name: _version(name) for name in libraries}
 
 
 def peak_memory_mb(device: str) -> int:

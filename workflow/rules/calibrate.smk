@@ -8,8 +8,12 @@ rule calibrate:
         WORK.log("calibrate-{system}"),
     conda:
         environment
-    threads: workflow.cores
+    threads: speaking_threads
+    resources:
+        gpu=gpus,
+        mem_mb=memory,
     params:
         stage=stage,
     shell:
-        "{params.stage} calibrate {wildcards.system:q} --threads {threads} 2>&1 | tee {log:q} >&2"
+        "{params.stage} calibrate {wildcards.system:q} --threads {threads}"
+        " --gpus {resources.gpu} 2>&1 | tee {log:q} >&2"

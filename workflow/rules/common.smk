@@ -1,8 +1,10 @@
 import os
 import shlex
 import sys
+from functools import cache
 from pathlib import Path
 
+import psutil
 from snakemake.settings.types import DeploymentMethod
 
 from readback.config.document import locate
@@ -10,6 +12,8 @@ from readback.config.load import analysis_of
 from readback.errors import InputError, exit_on_input_error
 from readback.shipped import environment_file, shipped
 from readback.worker.runtime import UNDER_CONDA
+from readback.workflow.gpus import visible_gpus
+from readback.workflow.resources import Layout, memory_mb
 from readback.workflow.targets import Target
 from readback.workflow.work import Work
 
@@ -21,12 +25,28 @@ PYTHON = sys.executable
 if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
     os.environ[UNDER_CONDA] = "1"
 
+GPUS = max(len(visible_gpus()), 1)
+for resource, total in {"gpu": GPUS, "mem_mb": psutil.virtual_memory().total // 2**20}.items():
+    if resource not in workflow.global_resources:
+        workflow.register_resource(resource, total)
+
+
+# The most jobs that one model's work is split into; `--set-scatter` changes it.
+scattergather:
+    cpu=workflow.cores,
+    gpu=GPUS,
+
+
+def target(file):
+    return Target(file, RESULTS, lambda: workflow.local_exec)
+
+
 with exit_on_input_error():
-    DEFAULT = Target(locate(str(config.get("round", "quickstart")), "rounds"), RESULTS)
+    DEFAULT = target(locate(str(config.get("round", "quickstart")), "rounds"))
     # A round is read only when it is asked for, since some name files that users must bring.
     NAMED = {} if "round" in config else shipped("rounds")
-    ROUNDS = {id: Target(file, RESULTS) for id, file in NAMED.items()} | {DEFAULT.round.id: DEFAULT}
-    RULE_FILES = {id: analysis_of(target.file) for id, target in ROUNDS.items()}
+    ROUNDS = {id: target(file) for id, file in NAMED.items()} | {DEFAULT.round.id: DEFAULT}
+    RULE_FILES = {id: analysis_of(each.file) for id, each in ROUNDS.items()}
 # The rules that users can ask for by name, and each one's round.
 TARGETS = {"round": DEFAULT.round.id} | {id: id for id in NAMED}
 ANALYSES = {}  # a rule file, and the files that its rules add to a round
@@ -38,6 +58,7 @@ wildcard_constraints:
     system="[^/]+",
     asr="[^/]+",
     measure="[^/]+",
+    shard=r"\d+-of-\d+",
 
 
 def stage_command(round, stamp):
@@ -49,15 +70,53 @@ def stage(wildcards):
     return stage_command(wildcards.round, wildcards.stamp)
 
 
+def model_of(wildcards):
+    if name := wildcards.get("system"):
+        return ROUNDS[wildcards.round].round.entrant(name).system
+    if name := wildcards.get("asr"):
+        return ROUNDS[wildcards.round].frozen.asrs()[name]
+    if name := wildcards.get("measure"):
+        return ROUNDS[wildcards.round].frozen.measures()[name]
+
+
 def environment(wildcards):
     """For `--sdm conda`: that of the job's model, if its worker needs one of its own."""
-    model = None
-    if name := wildcards.get("system"):
-        model = ROUNDS[wildcards.round].round.entrant(name).system
-    elif name := wildcards.get("asr"):
-        model = ROUNDS[wildcards.round].frozen.asrs()[name]
+    model = model_of(wildcards)
     if model and model.environment and not model.python:
         return environment_file(model.environment)
+
+
+@cache
+def layout(round):
+    return Layout(
+        ROUNDS[round].frozen, len(gather.cpu("{scatteritem}")), len(gather.gpu("{scatteritem}"))
+    )
+
+
+def speaking_threads(wildcards):
+    return layout(wildcards.round).speaking_threads(model_of(wildcards), workflow.cores)
+
+
+def hearing_threads(wildcards):
+    return layout(wildcards.round).hearing_threads()
+
+
+def gpus(wildcards):
+    return int(model_of(wildcards).device == "cuda")
+
+
+def memory(wildcards):
+    return memory_mb(model_of(wildcards))
+
+
+def training_gpus(wildcards):
+    return int(model_of(wildcards).recipe.device == "cuda")
+
+
+def shards_of(wildcards, table, models):
+    work = Work(RESULTS, **wildcards)
+    shards = layout(wildcards.round).shards
+    return [work.shard(table, each.name, shard) for each in models for shard in shards(each)]
 
 
 def analysis_script(wildcards):
@@ -83,18 +142,16 @@ def calibrations(wildcards):
 
 
 def requests_of_each_system(wildcards):
-    systems = ROUNDS[wildcards.round].round.systems
-    return [Work(RESULTS, **wildcards).requests(each.system.name) for each in systems]
+    systems = [each.system for each in ROUNDS[wildcards.round].round.systems]
+    return shards_of(wildcards, "requests", systems)
 
 
 def transcripts_of_each_asr(wildcards):
-    asrs = ROUNDS[wildcards.round].frozen.asrs()
-    return [Work(RESULTS, **wildcards).transcripts(name) for name in asrs]
+    return shards_of(wildcards, "transcripts", ROUNDS[wildcards.round].frozen.asrs().values())
 
 
 def measurements_of_each_measure(wildcards):
-    measures = ROUNDS[wildcards.round].round.measures
-    return [Work(RESULTS, **wildcards).measurements(each.name) for each in measures]
+    return shards_of(wildcards, "measurements", ROUNDS[wildcards.round].round.measures)
 
 
 def analysis(name):
@@ -110,7 +167,9 @@ def own_analyses(wildcards):
 
 
 def notebook_if_wanted(wildcards):
-    return Work(RESULTS, **wildcards).built.notebook if ROUNDS[wildcards.round].round.notebook else []
+    return (
+        Work(RESULTS, **wildcards).built.notebook if ROUNDS[wildcards.round].round.notebook else []
+    )
 
 
 def unless_up_to_date(id):

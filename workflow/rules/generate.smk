@@ -2,14 +2,17 @@ rule generate:
     input:
         rules.plan.output,
     output:
-        WORK.requests("{system}"),
+        WORK.shard("requests", "{system}", "{shard}"),
     log:
-        WORK.log("generate-{system}"),
+        WORK.log("generate-{system}-{shard}"),
     conda:
         environment
-    # Every core, so that no other job runs beside a timed request.
-    threads: workflow.cores
+    threads: speaking_threads
+    resources:
+        gpu=gpus,
+        mem_mb=memory,
     params:
         stage=stage,
     shell:
-        "{params.stage} generate {wildcards.system:q} --threads {threads} 2>&1 | tee {log:q} >&2"
+        "{params.stage} generate {wildcards.system:q} --shard {wildcards.shard} --threads {threads}"
+        " --gpus {resources.gpu} 2>&1 | tee {log:q} >&2"

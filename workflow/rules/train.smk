@@ -9,7 +9,9 @@ rule train:
         WORK.log("train-{system}"),
     conda:
         environment
+    resources:
+        gpu=training_gpus,
     params:
         stage=stage,
     shell:
-        "{params.stage} train {wildcards.system:q} 2>&1 | tee {log:q} >&2"
+        "{params.stage} train {wildcards.system:q} --gpus {resources.gpu} 2>&1 | tee {log:q} >&2"

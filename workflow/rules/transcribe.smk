@@ -2,13 +2,17 @@ rule transcribe:
     input:
         rules.join.output.outputs,
     output:
-        WORK.transcripts("{asr}"),
+        WORK.shard("transcripts", "{asr}", "{shard}"),
     log:
-        WORK.log("transcribe-{asr}"),
+        WORK.log("transcribe-{asr}-{shard}"),
     conda:
         environment
-    threads: workflow.cores
+    threads: hearing_threads
+    resources:
+        gpu=gpus,
+        mem_mb=memory,
     params:
         stage=stage,
     shell:
-        "{params.stage} transcribe {wildcards.asr:q} --threads {threads} 2>&1 | tee {log:q} >&2"
+        "{params.stage} transcribe {wildcards.asr:q} --shard {wildcards.shard} --threads {threads}"
+        " --gpus {resources.gpu} 2>&1 | tee {log:q} >&2"

@@ -9,7 +9,7 @@ from readback.config.asrs import Asr
 from readback.config.blocks import Blocks
 from readback.config.measures import Measure
 from readback.config.settings import ExistingFile, Name, Settings
-from readback.config.systems.base import Cap
+from readback.config.systems.base import Cap, SystemSettings
 from readback.config.systems.kinds import System
 from readback.config.systems.oscillatts import OnOscillaWeights
 from readback.score.rules import RulesName
@@ -34,6 +34,7 @@ Seeds = Annotated[tuple[Annotated[int, Field(ge=0, lt=2**63)], ...], *_LISTED]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 CONTROL = "human"  # the system that holds the recordings of a round's `control`
+_BATCH = {"cpu": 16, "cuda": 32}
 
 
 class TextSet(Settings):
@@ -134,11 +135,24 @@ class Round(Settings):
     baseline: str | None = None  # a route; else each system's first
     thresholds: Thresholds = Thresholds()
     limits: Limits = Limits()
-    timing: Literal["latency"] = "latency"
+    timing: Literal["latency", "throughput"] = "latency"
+    batch: int | None = Field(None, ge=1, le=1024)  # the most requests in one
     showcases: tuple[str, ...] = ()  # text ids, named before any result is seen
     reproduces: Path | None = None  # an earlier round's folder
     analysis: ExistingFile | None = None  # Snakemake rules of its own
     notebook: bool = True
+
+    @model_validator(mode="after")
+    def _batches_only_for_throughput(self) -> Self:
+        if self.batch and self.timing == "latency":
+            raise ValueError("`batch` needs `timing: throughput`")
+        return self
+
+    def batch_of(self, system: SystemSettings) -> int | None:
+        """None if its requests are made, and timed, one by one."""
+        if self.timing == "throughput" and system.batches:
+            return self.batch or _BATCH[system.device]
+        return None
 
     def is_control(self, entrant: Entrant) -> bool:
         return bool(self.control) and entrant.system.name == CONTROL

@@ -107,4 +107,5 @@ class Witness:
         words = zip(self.word_offsets, self.hearing.words, strict=True)
         offsets = [offset for start, word in words for offset in (start, start + len(word))]
         seconds = [second for span in self.hearing.word_spans for second in span]
-        return np.array(offsets or [0], float), np.maximum.accumulate(seconds or [0.0])
+        # Whisper draws a window's last word out to its end, over words that the next one hears.
+        return np.array(offsets or [0], float), np.minimum.accumulate(seconds[::-1] or [0.0])[::-1]

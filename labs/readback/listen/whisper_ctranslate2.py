@@ -5,7 +5,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from faster_whisper import WhisperModel
+from faster_whisper.feature_extractor import FeatureExtractor
 from threadpoolctl import threadpool_limits
 
 from readback.adapter import Floats, Heard, Listener, Setup, TimedText
@@ -16,6 +18,25 @@ if TYPE_CHECKING:
     from readback.config.asrs import WhisperSettings
 
 _PRECISION = {"cpu": "int8", "cuda": "float16"}
+_MARGIN_FRAMES = 2  # a window reaches 1.25 to each side
+_FLOOR_BELOW_PEAK = 2  # in the units that Whisper takes
+
+
+class InBlocks(FeatureExtractor):
+    """The same spectrogram, without the gigabytes that one transform of it all would take."""
+
+    block_frames = 30_000
+
+    def __call__(self, waveform: Floats, **options: Any) -> Floats:
+        size, margin, hop = self.block_frames, _MARGIN_FRAMES, self.hop_length
+        blocks = []
+        for start in range(0, len(waveform) // hop + 1, size):
+            lead = min(start, margin)
+            samples = waveform[(start - lead) * hop : (start + size + margin) * hop]
+            blocks.append(super().__call__(samples, **options)[:, lead : lead + size])
+        whole = np.concatenate(blocks, axis=1)
+        # One block has its floor already, and rounding it again could move it.
+        return whole if len(blocks) == 1 else np.maximum(whole, whole.max() - _FLOOR_BELOW_PEAK)
 
 
 class _Whisper(WhisperModel):
@@ -27,6 +48,7 @@ class _Whisper(WhisperModel):
             cpu_threads=threads,
         )
         self._settings = settings
+        self.feature_extractor = InBlocks(**self.feat_kwargs)
         self._windows: list[list[int]] = []
         self.max_length = 2 * settings.max_new_tokens  # CTranslate2 stops at half of it
 
@@ -72,13 +94,17 @@ class _Whisper(WhisperModel):
 
 
 def load(setup: Setup["WhisperSettings"]) -> Listener:
-    folder, precision = setup.files["model"].parent, _PRECISION[setup.settings.device]
-    if not (folder / "model.bin").exists():
-        convert = partial(_convert, folder, precision)
-        folder = converted("whisper", [setup.weights, precision], ["ctranslate2"], convert)
+    folder = model_folder(setup.files["model"].parent, setup.weights, setup.settings.device)
     # numpy rounds the mel spectrogram differently on more threads, and that can change a word.
     threadpool_limits(1, "blas")
     return _Whisper(folder, setup.settings, setup.threads)
+
+
+def model_folder(folder: Path, weights: str, device: str) -> Path:
+    if (folder / "model.bin").exists():
+        return folder
+    convert = partial(_convert, folder, _PRECISION[device])
+    return converted("whisper", [weights, _PRECISION[device]], ["ctranslate2"], convert)
 
 
 def _convert(folder: Path, precision: str, into: Path) -> None:

@@ -1,4 +1,4 @@
-"""The measure stage: every output that one measure is to read."""
+"""The measure stage: one shard of the outputs that a measure is to read."""
 
 from contextlib import closing
 from pathlib import Path
@@ -8,12 +8,13 @@ from readback.measure.meter import Meter
 from readback.measure.references import references_of
 from readback.plan.identity import confirm
 from readback.plan.plan import Plan
+from readback.shard import WHOLE, Shard
 from readback.store.content import Store
 from readback.store.records import Joined, Measurement, Reading
 
 
 def measure(
-    plan: Plan, name: str, outputs: list[Joined], store: Store, threads: int
+    plan: Plan, name: str, outputs: list[Joined], store: Store, threads: int, shard: Shard = WHOLE
 ) -> tuple[list[Measurement], str]:
     """The measurements, and a line on how many outputs took no new work."""
     settings, identity = plan.measures()[name], plan.measure_identities[name]
@@ -26,6 +27,8 @@ def measure(
         for each in outputs
         if each.key in references
     ]
+    ours = shard.take({key: output.samples for key, output in wanted})
+    wanted = [(key, output) for key, output in wanted if key in ours]
 
     def read(output: Joined) -> Reading:
         sha256 = references[output.key]
@@ -38,7 +41,7 @@ def measure(
             Reading,
             read,
             before_new=lambda: confirm(settings, identity),
-            label=f"measure {name}",
+            label=shard.label("measure", name),
         )
     measurements = [
         Measurement(

@@ -19,13 +19,11 @@ from readback.texts.text import Text
 from readback.worker.runtime import missing_for
 
 
-def freeze_round(file: Path, results: Path, *, to_run_here: bool = False) -> FrozenRound:
+def freeze_round(file: Path, results: Path) -> FrozenRound:
     round_ = _with_weights_to_train(load_round(file, results), Store.of(results))
     texts = freeze(round_.texts)
     try:
         frozen = _narrowed(round_, texts)
-        if to_run_here:
-            _check_machine(frozen)
         return frozen.model_copy(update={"earlier": _earlier(round_, frozen.texts)})
     except ValueError as error:
         raise InputError(f"{file}: {error}") from error
@@ -48,9 +46,10 @@ def _with_weights_to_train(round_: Round, store: Store) -> Round:
     return round_.model_copy(update={"systems": systems})
 
 
-def _check_machine(frozen: FrozenRound) -> None:
+def check_machine(frozen: FrozenRound, *, runs_here: bool) -> None:
     """Everything that is missing at once, so that it takes one trip to mend."""
-    if missing := [need for model in frozen.models() for need in missing_for(model)]:
+    needs = (missing_for(model, runs_here=runs_here) for model in frozen.models())
+    if missing := [need for each in needs for need in each]:
         raise InputError(f"{frozen.round.id} cannot run here: {'; '.join(missing)}")
 
 

@@ -16,7 +16,7 @@ from readback.store.manifest import hash_files
 from readback.store.records import OutputKey, OutputRole, Record
 from readback.texts.language import Language
 from readback.texts.text import Text
-from readback.worker.runtime import runtime_of, waits_for_conda
+from readback.worker.runtime import libraries_of, waits_for_conda
 
 
 class Earlier(Record):
@@ -98,7 +98,7 @@ class FrozenRound(Record):
             [
                 self.model_dump(mode="json", include=set(FrozenRound.model_fields)),
                 hash_files(snapshot_files(self.round)),
-                [runtime_of(model).libraries for model in models if not waits_for_conda(model)],
+                [libraries_of(model) for model in models if not waits_for_conda(model)],
                 [
                     (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
                     for status in map(Path.stat, files)

@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-import jiwer
+from rapidfuzz.distance import Levenshtein
 
 from readback.score.rules import RULES, RulesName
 from readback.texts.language import Language
 
 TENTHS = 10
+_KINDS = ("replace", "delete", "insert")
 
 
 class Edits(NamedTuple):
@@ -26,13 +27,8 @@ def score(reference: str, hypothesis: str, language: Language, rules: RulesName)
 
 
 def count_edits(reference: list[str], hypothesis: list[str]) -> Edits:
-    counted = jiwer.process_words(" ".join(reference), " ".join(hypothesis))
-    n, tenths = len(reference), [0] * TENTHS
-    for chunk in counted.alignments[0]:
-        if chunk.type == "insert":
-            before = max(chunk.ref_start_idx - 1, 0)
-            tenths[before * TENTHS // max(n, 1)] += chunk.hyp_end_idx - chunk.hyp_start_idx
-        elif chunk.type != "equal":
-            for position in range(chunk.ref_start_idx, chunk.ref_end_idx):
-                tenths[position * TENTHS // n] += 1
-    return Edits(n, counted.substitutions, counted.deletions, counted.insertions, tenths)
+    n, tenths, counts = len(reference), [0] * TENTHS, dict.fromkeys(_KINDS, 0)
+    for kind, position, _ in Levenshtein.editops(reference, hypothesis).as_list():
+        counts[kind] += 1
+        tenths[max(position - (kind == "insert"), 0) * TENTHS // max(n, 1)] += 1
+    return Edits(n, counts["replace"], counts["delete"], counts["insert"], tenths)

@@ -47,6 +47,11 @@ class Frames:
         return type(self)(*(rows[rows["role"] == role] for rows in vars(self).values()))
 
 
+def on_mixed_hardware(requests: pd.DataFrame) -> "pd.Series[bool]":
+    """The requests of arms whose shards ran on unlike machines, whose seconds cannot be added."""
+    return requests.groupby(ARM)["hardware"].transform("nunique") > 1
+
+
 def frame(rows: list[AnyRow], kind: type[AnyRow]) -> pd.DataFrame:
     # Plain int64 cannot hold the null steps and caps of a system that has none.
     return to_arrow(rows, kind).to_pandas(types_mapper={pa.int64(): pd.Int64Dtype()}.get)

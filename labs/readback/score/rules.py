@@ -3,12 +3,15 @@
 import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 from readback.texts.language import Language
 
 RulesName = Literal["standard", "numbers", "spoken", "seed-tts-eval"]
 Tokeniser = Callable[[str, str], tuple[list[str], list[str]]]
+
+_resolve = cache(pkgutil.resolve_name)
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,7 @@ class Rules:
     pooled: bool = True  # else a table's rate is the mean of its rows' rates
 
     def tokeniser(self, language: Language) -> Tokeniser:
-        return pkgutil.resolve_name(f"readback.score.{self.en if language == 'en' else self.zh}")
+        return _resolve(f"readback.score.{self.en if language == 'en' else self.zh}")
 
 
 RULES: dict[RulesName, Rules] = {

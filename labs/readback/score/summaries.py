@@ -6,7 +6,7 @@ import pyarrow as pa
 from readback.plan.frozen import Earlier
 from readback.plan.plan import Plan
 from readback.score.blocks import block_rows, block_summary
-from readback.score.frames import ARM, KEY, Frames, frame
+from readback.score.frames import ARM, KEY, Frames, frame, on_mixed_hardware
 from readback.score.limits import against_limits
 from readback.score.measures import by_group, measure_means
 from readback.score.paired import Arm, Quantity, Results, paired, pooled, results_by_text
@@ -105,8 +105,14 @@ def _sensitivity(rates: pd.DataFrame) -> pd.DataFrame:
 
 def _costs(requests: pd.DataFrame, outputs: pd.DataFrame) -> pd.DataFrame:
     """Every attempt counts, used or not, and a reused request at its first timing."""
+    requests = requests.copy()
+    requests.loc[on_mixed_hardware(requests), ["generate_seconds", "batch_seconds"]] = float("nan")
+    in_batches = requests["batch_seconds"] / requests["batch_size"].astype(float)
     counted = requests.assign(
-        requests=1, eos=requests["stop"] == "EOS", allowed_steps=requests["cap"]
+        requests=1,
+        eos=requests["stop"] == "EOS",
+        allowed_steps=requests["cap"],
+        generate_seconds=requests["generate_seconds"].fillna(in_batches),
     )
     arms = counted.groupby(ARM, sort=False)
     costs = arms[["requests", "eos", "reused", "steps", "allowed_steps"]].sum(min_count=1)
@@ -123,8 +129,9 @@ def _costs(requests: pd.DataFrame, outputs: pd.DataFrame) -> pd.DataFrame:
     first_pieces = requests[requests["piece"] == 0].groupby(["language", *KEY])["generate_seconds"]
     costs["first_piece_seconds"] = first_pieces.sum(skipna=False).groupby(ARM).median()
     costs["peak_memory_mb"] = arms["peak_memory_mb"].max()
-    # One job makes all of a system's requests, and the store's key holds both of these.
-    return costs.join(arms[["timing", "hardware"]].first()).reset_index()
+    costs["timing"] = arms["timing"].first()
+    costs["hardware"] = arms["hardware"].agg(lambda each: " and ".join(sorted(set(each))))
+    return costs.reset_index()
 
 
 def _reproduction(earlier: Earlier, outputs: pd.DataFrame, theirs: pd.DataFrame) -> pd.DataFrame:

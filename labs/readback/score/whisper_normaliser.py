@@ -2,19 +2,21 @@
 
 import importlib.util
 import sys
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from readback.errors import InputError
 from readback.files import digest, file_sha256
+from readback.score.whisper_shortcuts import with_shortcuts
 
 _FILES = ("basic.py", "english.py", "english.json")
 _FROZEN = "799ad122229a76003f5a7e92c9523ab3b3e4d3f70cdc6b9cfffea1777bdff917"
 
 
 @cache
-def normaliser_class() -> Any:
+def normaliser_maker() -> Callable[[], Any]:
     whisper = importlib.util.find_spec("whisper")
     folder = Path(whisper.origin).with_name("normalizers") if whisper and whisper.origin else Path()
     if (
@@ -29,4 +31,4 @@ def normaliser_class() -> Any:
     assert spec and spec.loader
     sys.modules[spec.name] = module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
-    return module.EnglishTextNormalizer
+    return with_shortcuts(module.english)

@@ -1,20 +1,21 @@
 """The adapter for Readback's own block flow model."""
 
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import torch
 from torch import Tensor
 
-from readback.adapter import Floats, Prompt, Setup, Speaker
+from readback.adapter import BatchSpeaker, Floats, Prompt, Setup
 from readback.models.blockflow.checkpoint import load_flow
 from readback.models.blockflow.frames import is_end, latents_of, spoken_frames
-from readback.models.blockflow.network import Script
 from readback.models.codecs.base import Codec, encode_file
 from readback.models.codecs.piper import PiperCodec
 from readback.models.codecs.voxcpm import VoxCpmCodec
 from readback.models.layers import use_threads
-from readback.models.tcdbi import Velocity
+from readback.models.tcdbi import Condition
 from readback.speak.flow import FlowSpeaker
 
 if TYPE_CHECKING:
@@ -34,15 +35,15 @@ class _BlockFlow:
         )
         self.dim, self.sample_rate = flow.shape.channels, self._codec.sample_rate
 
-    def read(self, prompt: Prompt) -> Script:
-        reference = torch.zeros(0, self.dim)
-        if prompt.reference_audio:
-            file, said = Path(prompt.reference_audio), prompt.reference_text or ""
-            reference = spoken_frames(encode_file(self._codec, file, said))
-        return self._flow.read([self._codec.ids(prompt.text)], [reference])
+    def read(self, prompts: Sequence[Prompt]) -> Condition:
+        texts = [self._codec.ids(each.text) for each in prompts]
+        return partial(self._flow.field, self._flow.read(texts, list(map(self._voice, prompts))))
 
-    def velocity(self, script: Script, past: Tensor) -> Velocity:
-        return self._flow.field(script, [0], [past])
+    def _voice(self, prompt: Prompt) -> Tensor:
+        if not prompt.reference_audio:
+            return torch.zeros(0, self.dim)
+        file, said = Path(prompt.reference_audio), prompt.reference_text or ""
+        return spoken_frames(encode_file(self._codec, file, said))
 
     def is_end(self, frames: Tensor) -> Tensor:
         return is_end(frames)
@@ -51,5 +52,6 @@ class _BlockFlow:
         return self._codec.decode(latents_of(frames))
 
 
-def load(setup: Setup["BlockFlowSettings"]) -> Speaker:
-    return FlowSpeaker(_BlockFlow(setup), setup.settings)
+def load(setup: Setup["BlockFlowSettings"]) -> BatchSpeaker:
+    model = _BlockFlow(setup)
+    return FlowSpeaker(model, model.read, setup.settings)

@@ -1,6 +1,7 @@
 """What makes a system's requests: a worker, a server's client, or a reader of recordings."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Generic, NamedTuple, TypeVar
 
@@ -24,6 +25,17 @@ class Attempt(NamedTuple):
     seconds: float | None
     peak_memory_mb: int | None = None
     cap: int | None = None  # where the system, and not the route, says what it was
+    batch_size: int | None = None
+    batch_seconds: float | None = None
+
+
+class BatchError(Exception):
+    """A batch failed as a whole, and smaller ones may not."""
+
+    @property
+    def is_out_of_memory(self) -> bool:
+        """By torch's word, or by the signal with which Linux frees memory."""
+        return any(sign in str(self) for sign in ("out of memory", "MemoryError", "died: Killed"))
 
 
 class Caller(ABC, Generic[System]):
@@ -44,6 +56,10 @@ class Caller(ABC, Generic[System]):
     @abstractmethod
     def attempts(self, prompt: Prompt, text_id: str) -> list[Attempt]:
         """The last is the one to use. Raises InputError only if no request could ever succeed."""
+
+    def together(self, prompts: Sequence[Prompt]) -> list[Attempt]:
+        """One attempt at each, for a system that `batches`."""
+        raise NotImplementedError
 
     def close(self) -> None:
         pass

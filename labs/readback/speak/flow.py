@@ -1,6 +1,6 @@
 """Any block flow model as a system, and the adapter for a user's own."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
@@ -15,15 +15,11 @@ if TYPE_CHECKING:
     from readback.config.systems.flow import BlockSettings, FlowSettings
 
 
-class FlowModel(Protocol):
+class Frames(Protocol):
+    """What a model's frames are."""
+
     dim: int  # values in a frame
     sample_rate: int
-
-    def read(self, prompt: Prompt) -> Any:
-        """Whatever holds for every block of a request, such as the encoded text."""
-
-    def velocity(self, script: Any, past: Tensor) -> tcdbi.Velocity:
-        """That of the block after the frames `past`, for a batch of one."""
 
     def is_end(self, frames: Tensor) -> Tensor: ...
 
@@ -31,37 +27,61 @@ class FlowModel(Protocol):
         """[frames, dim] to one channel of samples."""
 
 
+class FlowModel(Frames, Protocol):
+    def read(self, prompt: Prompt) -> Any:
+        """Whatever holds for every block of a request, such as the encoded text."""
+
+    def velocity(self, script: Any, past: Tensor) -> tcdbi.Velocity:
+        """That of the block after the frames `past`, for a batch of one."""
+
+
 class FlowSpeaker:
-    def __init__(self, model: FlowModel, settings: "BlockSettings") -> None:
-        self._model, self._settings = model, settings
+    def __init__(
+        self,
+        model: Frames,
+        read: Callable[[Sequence[Prompt]], tcdbi.Condition],
+        settings: "BlockSettings",
+    ) -> None:
+        self._model, self._read, self._settings = model, read, settings
+
+    def speak(self, prompt: Prompt) -> Speech:
+        return self.speak_batch([prompt])[0]
 
     @torch.no_grad()
-    def speak(self, prompt: Prompt) -> Speech:
-        model, strategy = self._model, prompt.strategy
+    def speak_batch(self, prompts: Sequence[Prompt]) -> list[Speech]:
+        strategy, seeds = prompts[0].strategy, [each.seed for each in prompts]
         assert strategy
-        script = model.read(prompt)
 
-        def control(_: int, confidences: list[float], earlier: Sequence[tcdbi.Block]) -> int:
-            return strategy.trusts(confidences, [block.kept for block in earlier], prompt.seed)
+        def control(request: int, confidences: list[float], earlier: Sequence[tcdbi.Block]) -> int:
+            return strategy.trusts(confidences, [block.kept for block in earlier], seeds[request])
 
-        (sampled,) = tcdbi.sample(
-            lambda _, pasts: model.velocity(script, pasts[0]),
-            model.is_end,
-            dim=model.dim,
-            seeds=[prompt.seed],
-            cap=prompt.cap or self._settings.cap,
+        sampled = tcdbi.sample(
+            self._read(prompts),
+            self._model.is_end,
+            dim=self._model.dim,
+            seeds=seeds,
+            cap=prompts[0].cap or self._settings.cap,
             keep=control if strategy.kind in ("random", "resample") else strategy.threshold or 0,
             block=strategy.size,
             steps=self._settings.euler_steps,
             device=self._settings.device,
         )
+        return [self._speech(each) for each in sampled]
+
+    def _speech(self, sampled: tcdbi.Sampled) -> Speech:
         return Speech(
-            model.decode(sampled.frames) if len(sampled.frames) else np.zeros(0, np.float32),
-            model.sample_rate,
+            self._model.decode(sampled.frames) if len(sampled.frames) else np.zeros(0, np.float32),
+            self._model.sample_rate,
             tokens=[SPOKEN_FRAME] * len(sampled.frames) + [END_FRAME] * sampled.ended,
             blocks=[block._asdict() for block in sampled.blocks],
         )
 
 
 def load(setup: Setup["FlowSettings"]) -> Speaker:
-    return Checked(FlowSpeaker(own_object(setup.settings), setup.settings))
+    model: FlowModel = own_object(setup.settings)
+
+    def read(prompts: Sequence[Prompt]) -> tcdbi.Condition:
+        (script,) = map(model.read, prompts)
+        return lambda _, pasts: model.velocity(script, pasts[0])
+
+    return Checked(FlowSpeaker(model, read, setup.settings))

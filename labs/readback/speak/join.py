@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from readback.audio import Audio, concatenate, gap_samples
+from readback.errors import InputError
 from readback.plan.plan import Plan
 from readback.progress import track
 from readback.store.content import Store
@@ -17,6 +18,8 @@ def join(plan: Plan, requests: list[Request], store: Store) -> list[Joined]:
         pieces = [
             Audio.read(store.wav(request.sha256)) for request in used_pieces(grouped[output.key])
         ]
+        if len({piece.rate for piece in pieces if len(piece.samples)}) > 1:
+            raise InputError(f"{output.key}: the system gave its pieces at different sample rates")
         audio = concatenate(pieces, output.route.gap_ms)
         outputs.append(
             Joined(

@@ -57,6 +57,8 @@ def record(attempt: Attempt, prompt: Prompt, terms: Terms, store: Store) -> Take
         peak=float(np.abs(samples).max(initial=0)),
         clipped=int((np.abs(samples) > 1).sum()),
         generate_seconds=attempt.seconds,
+        batch_size=attempt.batch_size,
+        batch_seconds=attempt.batch_seconds,
         timing=terms.timing,
         hardware=terms.hardware,
         libraries=terms.libraries,

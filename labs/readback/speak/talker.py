@@ -1,10 +1,11 @@
 """The adapter for Readback's own talker."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import torch
 
-from readback.adapter import Prompt, Setup, Speaker, Speech
+from readback.adapter import BatchSpeaker, Prompt, Setup, Speech
 from readback.models.talker_voice import TalkerVoice
 from readback.models.teacher import SAMPLE_RATE
 
@@ -24,17 +25,19 @@ class _Talker:
         )
 
     def speak(self, prompt: Prompt) -> Speech:
-        tokens: list[int] = []
-        temperature = self._settings.temperature or prompt.must_sample * _RETRY_TEMPERATURE
-        samples = self._voice.say(
-            prompt.text,
-            cap=prompt.cap or self._settings.cap,
-            temperature=temperature,
-            seed=prompt.seed,
-            log=tokens.append,
+        return self.speak_batch([prompt])[0]
+
+    def speak_batch(self, prompts: Sequence[Prompt]) -> list[Speech]:
+        readings = self._voice.read(
+            [each.text for each in prompts],
+            [each.seed for each in prompts],
+            cap=prompts[0].cap or self._settings.cap,
+            temperature=self._settings.temperature or prompts[0].must_sample * _RETRY_TEMPERATURE,
         )
-        return Speech(samples, SAMPLE_RATE, tokens)
+        return [
+            Speech(self._voice.render(codes), SAMPLE_RATE, tokens) for tokens, codes in readings
+        ]
 
 
-def load(setup: Setup["TalkerSettings"]) -> Speaker:
+def load(setup: Setup["TalkerSettings"]) -> BatchSpeaker:
     return _Talker(setup)

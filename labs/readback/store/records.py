@@ -97,6 +97,8 @@ class Take(Sound):
     peak: float  # before clipping to full scale
     clipped: int
     generate_seconds: float | None = Field(ge=0)
+    batch_size: int | None = Field(None, ge=1)  # of the batch that it was made in, if any
+    batch_seconds: float | None = Field(None, ge=0)
     timing: str
     hardware: str
     libraries: str

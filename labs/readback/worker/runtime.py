@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from readback.config.settings import ModelSettings
 from readback.errors import InputError
+from readback.machine import Described, describe
 from readback.shipped import PACKAGE
 from readback.worker.environments import python_of
 
@@ -51,24 +52,30 @@ def interpreter(model: ModelSettings) -> Path:
 
 
 def runtime_of(model: ModelSettings) -> Runtime:
+    libraries = libraries_of(model)
+    if not (hardware := _ask(interpreter(model), model.device)[0]):
+        raise InputError(_needs_a_gpu(model))
+    return Runtime(hardware, libraries)
+
+
+def libraries_of(model: ModelSettings) -> str:
+    """It needs no GPU, so a cluster's login node can plan for one."""
     python = interpreter(model)
-    hardware, versions = _ask(python, model.device, *model.libraries)
+    versions = _ask(python, "cpu", *model.libraries)[1]
     if absent := [name for name, version in versions.items() if not version]:
         raise InputError(f"{model.name} needs {', '.join(absent)}, which {python} does not have")
-    if not hardware:
-        raise InputError(_needs_a_gpu(model))
-    return Runtime(hardware, ", ".join(map(" ".join, versions.items())))
+    return ", ".join(f"{name} {version}" for name, version in versions.items())
 
 
-def missing_for(model: ModelSettings) -> list[str]:
+def missing_for(model: ModelSettings, *, runs_here: bool = True) -> list[str]:
     if waits_for_conda(model):
         return []
     try:
-        runtime_of(model)
+        (runtime_of if runs_here else libraries_of)(model)
     except InputError as error:
         needs = [str(error)]
         # With no environment to ask, the driver's own tool is the sign of a GPU.
-        has_no_gpu = model.device == "cuda" and not shutil.which("nvidia-smi")
+        has_no_gpu = runs_here and model.device == "cuda" and not shutil.which("nvidia-smi")
         if has_no_gpu and _needs_a_gpu(model) not in needs:
             needs.append(_needs_a_gpu(model))
         return needs
@@ -80,7 +87,9 @@ def _needs_a_gpu(model: ModelSettings) -> str:
 
 
 @cache
-def _ask(python: Path, device: str, *libraries: str) -> tuple[str | None, dict[str, str]]:
+def _ask(python: Path, device: str, *libraries: str) -> Described:
+    if (python, device) == (Path(sys.executable), "cpu"):
+        return describe(device, *libraries)
     asked = subprocess.run(
         command(python, "readback.machine", device, *libraries),
         capture_output=True,

@@ -27,9 +27,9 @@ NO_SAMPLES: Floats = np.zeros(0, np.float32)
 
 
 def send(connection: Connection, fields: dict[str, Any], samples: Floats = NO_SAMPLES) -> None:
-    header, body = json.dumps(fields).encode(), np.asarray(samples, np.float32).tobytes()
+    header, body = json.dumps(fields).encode(), np.ascontiguousarray(samples, np.float32)
     connection.send_bytes(header)
-    connection.send_bytes(body)
+    connection.send_bytes(body.view(np.uint8).data)
 
 
 def receive(connection: Connection) -> Message:
@@ -53,14 +53,8 @@ def _serve(connection: Connection) -> None:
             if model is None:
                 model, device = _load(**fields), fields["settings"]["device"]
                 send(connection, {})
-            elif "prompt" in fields:
-                prompt = _prompt(**fields["prompt"])
-                started = time.perf_counter()
-                speech = model.speak(prompt)
-                seconds = time.perf_counter() - started
-                reply = {key: value for key, value in vars(speech).items() if key != "samples"}
-                cost = {"seconds": seconds, "peak_memory_mb": peak_memory_mb(str(device))}
-                send(connection, {"speech": reply, **cost}, speech.samples)
+            elif "prompts" in fields:
+                send(connection, *_speak(model, str(device), **fields))
             elif "reference_from" in fields:
                 measured = model.measure(*np.split(samples, [fields["reference_from"]]))
                 send(connection, {"measured": _defined(measured)})
@@ -72,6 +66,22 @@ def _serve(connection: Connection) -> None:
             place = f"{Path(frame.filename).name}:{frame.lineno}"
             send(connection, {"error": f"{type(error).__name__} at {place}: {error}"})
             return
+
+
+def _speak(model: Any, device: str, prompts: list[dict[str, Any]], is_batch: bool) -> Message:
+    asked = [_prompt(**each) for each in prompts]
+    started = time.perf_counter()
+    speeches = model.speak_batch(asked) if is_batch else [model.speak(*asked)]
+    reply = {
+        "seconds": time.perf_counter() - started,
+        "peak_memory_mb": peak_memory_mb(device),
+        "speeches": [
+            {key: value for key, value in vars(each).items() if key != "samples"}
+            for each in speeches
+        ],
+        "lengths": [len(each.samples) for each in speeches],
+    }
+    return reply, np.concatenate([each.samples for each in speeches])
 
 
 def _defined(measured: Measured) -> Measured:

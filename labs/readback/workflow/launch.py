@@ -5,29 +5,34 @@ import os
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from readback.errors import ERROR_PREFIX, MISSED_PREFIX
+from readback.errors import ERROR_PREFIX, MISSED_PREFIX, InputError
 from readback.progress import PROGRESS_PREFIX
 from readback.shipped import HOME
+from readback.workflow.work import WORK_FOLDER
 
 _STATUSES = {PROGRESS_PREFIX: 0, MISSED_PREFIX: 1, ERROR_PREFIX: 2}
 _UNEXPLAINED = 3
 
 
-def run_round(file: Path, results: Path, cores: int | None = None) -> int:
+def run_round(
+    file: Path, results: Path, cores: int | None = None, options: Sequence[str] = ()
+) -> int:
     """Run the shipped Snakefile. Returns 0, 1 for a missed limit, 2 for bad input, or else 3."""
     results.mkdir(parents=True, exist_ok=True)
     if store := os.environ.get("READBACK_STORE"):
         os.environ["READBACK_STORE"] = str(Path(store).resolve())  # the jobs run in another folder
-    with tempfile.NamedTemporaryFile("w", suffix=".json") as config:
+    # A cluster's jobs read it too, so it lies where they all can.
+    (work := results.resolve() / WORK_FOLDER).mkdir(exist_ok=True)
+    with tempfile.NamedTemporaryFile("w", suffix=".json", dir=work) as config:
         # Working inside `results` keeps its path, braces and all, out of the rules' patterns.
         json.dump({"round": str(file.resolve()), "results": "."}, config)
         config.flush()
         command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(HOME / "Snakefile")]
         command += ["--directory", str(results.resolve()), "--configfile", config.name]
-        command += ["--cores", str(cores or "all")]
+        command += ["--cores", str(cores)] * bool(cores) + list(options)
         with subprocess.Popen(
             command, stderr=subprocess.PIPE, text=True, errors="replace"
         ) as snakemake:
@@ -37,6 +42,14 @@ def run_round(file: Path, results: Path, cores: int | None = None) -> int:
     if not status:
         sys.stderr.writelines(chatter)
     return status or _UNEXPLAINED
+
+
+def profile_options(name: str) -> list[str]:
+    """For a folder with a Snakemake profile, or else the name of a shipped one."""
+    for folder in (Path(name), HOME / "profiles" / name):
+        if any((folder / file).is_file() for file in ("profile.yaml", "config.yaml")):
+            return ["--workflow-profile", str(folder.resolve())]
+    raise InputError(f"{name}: neither `slurm` nor a folder with a profile.yaml")
 
 
 def _relay(lines: Iterable[str]) -> tuple[list[str], int]:

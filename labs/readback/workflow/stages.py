@@ -6,10 +6,8 @@ Each stage imports its own code, so that no job pays for another's libraries.
 import argparse
 import shutil
 import sys
-import uuid
-from dataclasses import dataclass
+from contextlib import nullcontext
 from importlib.metadata import version
-from itertools import chain
 from pathlib import Path
 
 from pydantic import TypeAdapter
@@ -18,10 +16,9 @@ from readback.errors import MISSED_PREFIX, InputError, exit_on_input_error
 from readback.files import write_atomically
 from readback.plan.check import freeze_round
 from readback.plan.code import snapshot_files
-from readback.plan.frozen import FrozenRound
 from readback.plan.plan import Plan
 from readback.progress import say
-from readback.store.content import Store
+from readback.shard import WHOLE, Shard
 from readback.store.folder import RoundFolder
 from readback.store.records import (
     FindingRow,
@@ -32,33 +29,13 @@ from readback.store.records import (
     Score,
     Transcript,
 )
-from readback.store.tables import Tables, read_rows, write_rows
+from readback.store.tables import Tables, by_output, read_rows, write_rows
 from readback.strategy import Strategy
+from readback.workflow.gpus import own_gpu
+from readback.workflow.job import Job
 from readback.workflow.work import Work
 
 _STRATEGIES = TypeAdapter(dict[str, Strategy])  # by route
-
-
-@dataclass(frozen=True)
-class Job:
-    work: Work
-    subject: str  # the round's file, a system, an ASR or a measure
-    threads: int
-
-    @property
-    def store(self) -> Store:
-        return Store.of(self.work.results)
-
-    def frozen(self) -> FrozenRound:
-        return FrozenRound.model_validate_json(self.work.frozen.read_bytes())
-
-    def run_name(self) -> str:
-        if not self.work.run_name.exists():
-            write_atomically(self.work.run_name, uuid.uuid4().hex.encode())
-        return self.work.run_name.read_text()
-
-    def planned(self) -> Plan:
-        return Plan.load(self.work.built.plan)
 
 
 def freeze(job: Job) -> None:
@@ -110,18 +87,20 @@ def plan(job: Job) -> None:
 def generate(job: Job) -> None:
     from readback.speak.generate import generate
 
-    requests = generate(job.planned(), job.subject, job.store, job.threads)
-    write_rows(job.work.requests(job.subject), requests, Request)
-    reused = sum(request.reused for request in requests)
-    say(f"generate {job.subject}: {len(requests)} requests, {reused} reused")
+    requests = generate(job.planned(), job.subject, job.store, job.threads, job.shard)
+    write_rows(job.part_of("requests"), requests, Request)
+    job.say("generate", f"{len(requests)} requests, {sum(each.reused for each in requests)} reused")
 
 
 def join(job: Job) -> None:
     from readback.speak.join import join
 
     work, planned = job.work, job.planned()
+    requests = job.gathered("requests", Request, planned.system_identities, planned)
     requests = [
-        row for name in planned.system_identities for row in read_rows(work.requests(name), Request)
+        row
+        for rows in by_output(requests).values()
+        for row in sorted(rows, key=lambda each: (each.piece, each.attempt))
     ]
     outputs = join(planned, requests, job.store)
     # Copies, not links: an edit in a round's folder must not reach the store or other rounds.
@@ -135,33 +114,36 @@ def transcribe(job: Job) -> None:
     from readback.listen.transcribe import transcribe
 
     outputs = read_rows(job.work.joined, Joined)
-    transcripts, reused = transcribe(job.planned(), job.subject, outputs, job.store, job.threads)
-    write_rows(job.work.transcripts(job.subject), transcripts, Transcript)
-    say(f"transcribe {job.subject}: {len(transcripts)} outputs, {reused} reused")
+    transcripts, reused = transcribe(
+        job.planned(), job.subject, outputs, job.store, job.threads, job.shard
+    )
+    write_rows(job.part_of("transcripts"), transcripts, Transcript)
+    job.say("transcribe", f"{len(transcripts)} outputs, {reused} reused")
 
 
 def measure(job: Job) -> None:
     from readback.measure.measure import measure
 
     outputs = read_rows(job.work.joined, Joined)
-    measurements, counts = measure(job.planned(), job.subject, outputs, job.store, job.threads)
-    write_rows(job.work.measurements(job.subject), measurements, Measurement)
-    say(f"measure {job.subject}: {counts}")
+    measurements, counts = measure(
+        job.planned(), job.subject, outputs, job.store, job.threads, job.shard
+    )
+    write_rows(job.part_of("measurements"), measurements, Measurement)
+    job.say("measure", counts)
 
 
 def score(job: Job) -> None:
     from readback.score.scoring import judge_outputs, score_transcripts
 
     work, planned = job.work, job.planned()
-    transcripts = [
-        row for name in planned.asrs() for row in read_rows(work.transcripts(name), Transcript)
-    ]
+    transcripts = job.gathered("transcripts", Transcript, planned.asrs(), planned)
     scores = score_transcripts(planned, transcripts)
     requests = read_rows(work.built.table("requests"), Request)
     write_rows(work.built.table("transcripts"), transcripts, Transcript)
     write_rows(work.built.table("scores"), scores, Score)
-    if parts := [read_rows(work.measurements(name), Measurement) for name in planned.measures()]:
-        write_rows(work.built.table("measurements"), list(chain(*parts)), Measurement)
+    if measures := planned.measures():
+        measurements = job.gathered("measurements", Measurement, measures, planned)
+        write_rows(work.built.table("measurements"), measurements, Measurement)
     outputs, findings = judge_outputs(
         planned, read_rows(work.joined, Joined), requests, transcripts
     )
@@ -260,11 +242,12 @@ def main() -> None:
     parser.add_argument("stage", choices=_STAGES)
     parser.add_argument("subject", nargs="?", default="")
     parser.add_argument("--threads", type=int, default=1)
+    parser.add_argument("--shard", type=Shard.parse, default=WHOLE)
+    parser.add_argument("--gpus", type=int, default=0)
     given = parser.parse_args()
-    with exit_on_input_error():
-        _STAGES[given.stage](
-            Job(Work(Path(given.results), given.round, given.stamp), given.subject, given.threads)
-        )
+    work = Work(Path(given.results), given.round, given.stamp)
+    with exit_on_input_error(), own_gpu() if given.gpus else nullcontext():
+        _STAGES[given.stage](Job(work, given.subject, given.threads, given.shard))
 
 
 if __name__ == "__main__":

@@ -1,21 +1,22 @@
 """What the Snakefile asks about a round before it can lay out the jobs."""
 
 import fcntl
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 
 from readback.config.load import load_round
 from readback.config.round import Round
 from readback.errors import InputError
-from readback.plan.check import freeze_round
+from readback.plan.check import check_machine, freeze_round
 from readback.plan.frozen import FrozenRound
 from readback.store.manifest import Manifest
 from readback.workflow.work import WORK_FOLDER, Work
 
 
 class Target:
-    def __init__(self, file: Path, results: Path) -> None:
-        self.file, self.results = file, results
+    def __init__(self, file: Path, results: Path, runs_here: Callable[[], bool]) -> None:
+        self.file, self.results, self._runs_here = file, results, runs_here
 
     @cached_property
     def round(self) -> Round:
@@ -23,11 +24,12 @@ class Target:
 
     @cached_property
     def frozen(self) -> FrozenRound:
-        return freeze_round(self.file, self.results, to_run_here=True)
+        return freeze_round(self.file, self.results)
 
     @cached_property
     def pending(self) -> list[Path]:
         """The seal's receipt, or nothing if the sealed round was made from today's inputs."""
+        check_machine(self.frozen, runs_here=self._runs_here())
         stamp = self.frozen.stamp()
         work = Work(self.results, self.round.id, stamp[:16])
         self._turn_other_runs_away()

@@ -1,8 +1,10 @@
 """Where a round is built. Rules and stages both take their paths from here."""
 
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
+from readback.shard import Shard
 from readback.store.folder import RoundFolder
 
 WORK_FOLDER = ".work"
@@ -56,14 +58,15 @@ class Work:
     def calibration(self, system: str) -> Path:
         return self.root / "calibrations" / f"{system}.json"
 
-    def requests(self, system: str) -> Path:
-        return self.root / "requests" / f"{system}.parquet"
+    def shard(self, table: str, model: str, shard: object) -> Path:
+        return self.root / table / model / f"{shard}.parquet"
 
-    def transcripts(self, asr: str) -> Path:
-        return self.root / "transcripts" / f"{asr}.parquet"
-
-    def measurements(self, measure: str) -> Path:
-        return self.root / "measurements" / f"{measure}.parquet"
+    def shards(self, table: str, model: str) -> list[Path]:
+        """One whole set. A run that was resumed on other cores may have left part of another."""
+        found = sorted(self.shard(table, model, "*").parent.glob("*.parquet"))
+        sets = Counter(Shard.parse(path.stem).of for path in found)
+        count = max(of for of, present in sets.items() if present == of)
+        return [self.shard(table, model, Shard(n, count)) for n in range(1, count + 1)]
 
     def log(self, name: str) -> Path:
         return self.results / WORK_FOLDER / "logs" / self.round / self.stamp / f"{name}.log"

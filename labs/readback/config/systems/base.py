@@ -34,6 +34,7 @@ def by_language(*chinese_prefixes: str) -> BeforeValidator:
 
 class SystemSettings(ModelSettings):
     caller: ClassVar[str] = "readback.speak.local:LocalCaller"  # what makes its requests
+    batches: ClassVar[bool] = False  # whether its adapter is a BatchSpeaker
 
     @property
     def natural_stop(self) -> NaturalStop:

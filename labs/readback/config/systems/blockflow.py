@@ -26,6 +26,7 @@ class BlockFlowSettings(BlockSettings):
     codec: HubModel | None = None  # a VoxCPM model, in place of the decoder
 
     adapter: ClassVar = "readback.speak.blockflow"
+    batches: ClassVar = True
     block_frames: ClassVar = FlowShape.block
     takes_references: ClassVar = True
     _LOCATIONS = ("weights", "decoder", "codec", "threshold")

@@ -45,6 +45,7 @@ class QwenTtsSettings(VoicedSettings):
     subtalker_top_p: Share | None = None
 
     adapter: ClassVar = "readback.speak.qwen"
+    batches: ClassVar = True
     libraries: ClassVar = ("qwen-tts", "transformers", "torch")
     natural_stop: ClassVar = "EOS"
     environment = "qwen-tts"

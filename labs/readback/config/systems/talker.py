@@ -45,6 +45,7 @@ class TalkerSettings(_OnTalkerWeights):
     cap: Cap = 2048
 
     adapter: ClassVar = "readback.speak.talker"
+    batches: ClassVar = True
     natural_stop: ClassVar = "EOS"
 
     @property
