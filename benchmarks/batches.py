@@ -40,8 +40,8 @@ def main() -> None:
 
     def blocks(numbers: Sequence[int]) -> object:
         script = flow.read([codec.ids(texts[each]) for each in numbers], [no_voice] * len(numbers))
-        options = {"dim": flow.shape.channels, "cap": 4096, "keep": 0}
-        return tcdbi.sample(partial(flow.field, script), is_end, seeds=numbers, **options)
+        condition, dim = partial(flow.field, script), flow.shape.channels
+        return tcdbi.sample(condition, is_end, dim=dim, seeds=numbers, cap=4096, keep=0)
 
     def both_ways(name: str, make: Callable[[Sequence[int]], object]) -> None:
         make([0])

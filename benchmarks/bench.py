@@ -93,7 +93,12 @@ class Bench:
         for texts in (1000, 10_000):
             home = self.home / f"scale-{texts}"
             file = spliced_round(self._clips, home, self.rng, texts, clips_each=3)
-            stages = {"freeze": [file], "plan": [], "generate": ["it"], "join": []}
+            stages: dict[str, list[str]] = {
+                "freeze": [str(file)],
+                "plan": [],
+                "generate": ["it"],
+                "join": [],
+            }
             stages |= {"transcribe": ["whisper-base", "wav2vec2"]}
             stages |= {each: [] for each in ("score", "tables", "report", "notebook", "seal")}
             stage = (sys.executable, "-m", "readback.workflow.stages", home, "round", "0")

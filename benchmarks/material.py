@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from readback.adapter import Floats
 from readback.audio import Audio
 from readback.config.systems.piper import TEACHER_VOICE, piper_voice
 from readback.models.piper_voice import SeededPiper
@@ -34,8 +35,8 @@ def recordings(rng: random.Random, minutes: float, *, long: bool) -> Iterator[tu
     to_say, left = sentences(rng), 60 * minutes
     while left > 0:
         voice, wanted = next(voices), rng.uniform(*_LONG_SECONDS) if long else 0
-        texts, parts = [], []
-        while sum(map(len, parts)) <= wanted * voice.sample_rate:
+        texts, parts = [], list[Floats]()
+        while sum(len(each) for each in parts) <= wanted * voice.sample_rate:
             texts.append(next(to_say))
             parts.append(voice.say(texts[-1], rng.getrandbits(31)) * 0.9)
         left -= sum(map(len, parts)) / voice.sample_rate

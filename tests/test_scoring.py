@@ -33,7 +33,8 @@ def test_cases(case):
 
 def test_the_tie_break_and_the_direction_are_frozen():
     assert count_edits(["red", "green"], ["green", "blue"])[:4] == (2, 2, 0, 0)
-    assert count_edits(list("abcdefg"), list("axfg")) == (7, 1, 3, 0, 3)
+    edits = count_edits(list("abcdefg"), list("axfg"))
+    assert edits == (7, 1, 3, 0, [0, 1, 1, 0, 1, 1, 0, 0, 0, 0])
 
 
 @pytest.mark.parametrize(

@@ -28,7 +28,7 @@ def score(reference: str, hypothesis: str, language: Language, rules: RulesName)
 
 def count_edits(reference: list[str], hypothesis: list[str]) -> Edits:
     n, tenths, counts = len(reference), [0] * TENTHS, dict.fromkeys(_KINDS, 0)
-    for kind, position, _ in Levenshtein.editops(reference, hypothesis).as_list():
-        counts[kind] += 1
-        tenths[max(position - (kind == "insert"), 0) * TENTHS // max(n, 1)] += 1
+    for edit in Levenshtein.editops(reference, hypothesis):
+        counts[edit.tag] += 1
+        tenths[max(edit.src_pos - (edit.tag == "insert"), 0) * TENTHS // max(n, 1)] += 1
     return Edits(n, counts["replace"], counts["delete"], counts["insert"], tenths)

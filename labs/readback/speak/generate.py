@@ -7,10 +7,10 @@ from contextlib import closing
 from readback.plan.plan import Plan
 from readback.shard import WHOLE, Shard
 from readback.speak.asker import Answered, Asker
-from readback.speak.batches import batches, characters
+from readback.speak.batches import Wanted, batches, characters
 from readback.speak.calls import calls_after_cap, first_calls
 from readback.store.content import Store
-from readback.store.records import OutputKey, Request
+from readback.store.records import OutputKey, Request, Take
 
 
 def generate(
@@ -45,7 +45,7 @@ def generate(
 
 def _requests(answered: list[Answered], fresh: set[str]) -> Iterator[Request]:
     """One output's rows. A whole text that fell back to pieces is the first attempt at piece 0."""
-    by_piece = defaultdict(list)
+    by_piece: dict[int, list[tuple[Wanted, Take, bool]]] = defaultdict(list)
     for wanted, key, answer in sorted(answered, key=lambda each: each.wanted.call.piece):
         by_piece[wanted.call.piece] += [(wanted, take, key not in fresh) for take in answer.takes]
         fresh.discard(key)

@@ -82,7 +82,7 @@ class _Rows:
         self.token.copy_(self._main_token())
 
     def keep(self, rows: list[int]) -> None:
-        kept = self._made.new_tensor(rows)
+        kept: Any = self._made.new_tensor(rows)
         for name in ("codes", "token", "_draws", "_present", "_padding", "_hidden"):
             setattr(self, name, getattr(self, name)[kept])
         self._cache.reorder_cache(kept)
@@ -130,7 +130,7 @@ class _Rows:
 
 
 def _chooser(samples: bool, asked: dict[str, Any], prefix: str) -> Choose:
-    warpers = [TemperatureLogitsWarper(float(asked[f"{prefix}temperature"]))]
+    warpers: list[Any] = [TemperatureLogitsWarper(float(asked[f"{prefix}temperature"]))]
     if top_k := asked[f"{prefix}top_k"]:
         warpers.append(TopKLogitsWarper(top_k))
     if (top_p := asked[f"{prefix}top_p"]) < 1:
