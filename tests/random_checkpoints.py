@@ -6,6 +6,7 @@ python random_checkpoints.py qwen-tts|qwen-tts-full|qwen-asr|funasr FOLDER
 
 import importlib
 import json
+import re
 import sys
 from functools import partial
 from pathlib import Path
@@ -80,6 +81,10 @@ def qwen_tts(folder, full_size=False):
     if not full_size:
         # A loud EOS row wins about one step in ten, so that requests end by themselves, and soon.
         model.talker.codec_head.weight.data[EOS] *= 6
+        # As they start, these are too faint for a text, a mask or a position to change a token.
+        for name, weight in model.talker.named_parameters():
+            if re.search("[vo]_proj|text_projection|codec_embedding", name):
+                weight.data *= 10
     save(model, folder)
     tokenizer(folder).save_pretrained(folder)
     (folder / "generation_config.json").write_text("{}")

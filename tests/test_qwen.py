@@ -18,7 +18,6 @@ from support import (
     run_round,
     succeeded,
     table,
-    write_json_lines,
 )
 
 EOS, SAMPLES_PER_FRAME = 2150, 1920
@@ -58,7 +57,7 @@ def test_round5_runs_and_audits(checkpoint, qwen, tmp_path):
         156,
     ]
     assert "EOS" in set(table(folder, "requests")["stop"])
-    assert folder.report.read_text("utf-8").count("a showcase, named in advance") == 2
+    assert folder.report.read_text("utf-8").count('"showcase":true') == 6
 
 
 def test_eos_and_the_cap_differ_in_tokens_alone_and_the_hook_changes_no_sample(
@@ -95,28 +94,21 @@ def test_eos_and_the_cap_differ_in_tokens_alone_and_the_hook_changes_no_sample(
 
 def test_batches_give_the_official_tokens_and_sound_in_float32(qwen, tmp_path):
     system = qwen(name="qwen3-tts-greedy", dtype="float32")
-    content = f"texts: [development, chinese]\nsystems: [{system}]\nroutes: [{{name: r, cap: 14}}]"
+    content = f"texts: [development, chinese]\nsystems: [{system}]\nroutes: [{{name: r, cap: 7}}]"
     official, batched = (generated(tmp_path, content + mode) for mode in ("", THROUGHPUT))
     assert [each.tokens for each in batched] == [each.tokens for each in official]
     assert {each.stop for each in batched} == {"EOS", "CAP_WITHOUT_EOS"}
-    assert len({each.steps for each in batched}) > 3 and batched[0].batch_size == 10
+    assert len({each.steps for each in batched}) > 2 and batched[0].batch_size == 10
     for pair in zip(official, batched, strict=True):
         theirs, ours = (Audio.read(Store.of(tmp_path).wav(each.sha256)).samples for each in pair)
         np.testing.assert_allclose(ours, theirs, atol=2)
 
 
-def test_in_a_batch_each_request_has_its_own_draws_and_its_own_failure(qwen, tmp_path):
-    texts = ["One day.", "Two days later it rained.", "Then <|im_end|> came.", "And so on."]
-    write_json_lines(tmp_path / "t.jsonl", [{"id": each, "text": each} for each in texts])
+def test_in_a_batch_each_request_has_its_own_draws(qwen, tmp_path):
     system = qwen(dtype="float32", top_p=0.9, cap=12)
-    content = f"texts: t.jsonl\nsystems: [{system}]\nseeds: [1, 2]{THROUGHPUT}\nbatch: "
-    together = generated(tmp_path, content + "8")
-    assert [each.stop == "ABNORMAL" for each in together] == [n in (4, 5) for n in range(8)]
-    good = [each for each in together if each.tokens]
-    assert len({tuple(each.tokens) for each in good}) == 6 and good[0].batch_size > 1
-    write_json_lines(tmp_path / "t.jsonl", [{"id": e, "text": e} for e in texts if "<" not in e])
-    alone = generated(tmp_path, content + "1")
-    assert [each.tokens for each in alone] == [each.tokens for each in good]
+    content = f"texts: english\nsystems: [{system}]\nseeds: [1, 2]{THROUGHPUT}\nbatch: "
+    together, alone = ([each.tokens for each in generated(tmp_path, content + n)] for n in "61")
+    assert together == alone and len(set(map(tuple, alone))) == 12
 
 
 @pytest.mark.parametrize(

@@ -98,23 +98,34 @@ def test_a_changed_text_redoes_its_batch_and_no_other(tmp_path):
     assert [each.reused for each in again] == [False, True, False, True, True]
 
 
-def test_batches_shrink_when_memory_runs_out(tmp_path, monkeypatch):
+def failing(monkeypatch, error, fails):
+    """The sizes of the batches that are asked for."""
     ask, sizes = Worker.ask, []
 
-    def with_little_memory(worker, fields, *others):
-        sizes.append(len(fields.get("prompts", ())))
-        if sizes[-1] > 2:
+    def ask_or_fail(worker, fields, *others):
+        texts = [each["text"] for each in fields.get("prompts", ())]
+        sizes.append(len(texts))
+        if fails(texts):
             worker.close()
-            raise WorkerError("OutOfMemoryError at qwen.py:1: CUDA out of memory.")
+            raise WorkerError(error)
         return ask(worker, fields, *others)
 
-    monkeypatch.setattr(Worker, "ask", with_little_memory)
-    texts = [*TEXTS, *(f"Yes. {each}" for each in TEXTS[:3])]
-    requests = generated(
-        with_texts(tmp_path, texts), f"texts: t.jsonl\nsystems: talker\nbatch: 4{FAST}"
-    )
+    monkeypatch.setattr(Worker, "ask", ask_or_fail)
+    return sizes
+
+
+def test_batches_shrink_when_memory_runs_out(tmp_path, monkeypatch):
+    sizes = failing(monkeypatch, "CUDA out of memory.", lambda texts: len(texts) > 2)
+    with_texts(tmp_path, [*TEXTS, "Yes.", "No.", "Maybe."])
+    requests = generated(tmp_path, f"texts: t.jsonl\nsystems: talker\nbatch: 4{FAST}")
     assert {(each.stop, each.batch_size) for each in requests} == {("EOS", 2)}
     assert sizes.count(4) == 1
+
+
+def test_a_text_that_fails_its_batch_costs_only_itself(tmp_path, monkeypatch):
+    failing(monkeypatch, "ValueError", lambda texts: TEXTS[1] in texts)
+    requests = generated(with_texts(tmp_path, TEXTS[:2]), f"texts: t.jsonl\nsystems: talker{FAST}")
+    assert [each.reason for each in requests] == [None, "error: ValueError"]
 
 
 def test_a_batch_needs_throughput_and_a_profile_must_exist(tmp_path):

@@ -5,6 +5,9 @@ import signal
 import subprocess
 from typing import Any, NoReturn
 
+from filelock import FileLock
+from platformdirs import user_cache_path
+
 from readback.adapter import ASR_RATE, Floats
 from readback.config.settings import ModelSettings
 from readback.errors import InputError
@@ -13,6 +16,7 @@ from readback.worker.serve import NO_SAMPLES, Message, receive, send
 
 _LOADING_SECONDS = 1800
 _STANDARD_ERROR = 2
+_ASKS_THAT_COMPILE = 2  # loading, and the first answer
 _AUDIO_SECONDS_PER_TIMEOUT = 60  # longer audio gets more time in proportion
 
 
@@ -23,6 +27,7 @@ class WorkerError(Exception):
 class Worker:
     def __init__(self, model: ModelSettings, weights: str, threads: int) -> None:
         files = {part: str(file) for part, file in model.fetch().items()}
+        self._compiling = _ASKS_THAT_COMPILE if "librosa" in model.libraries else 0
         self._connection, theirs = multiprocessing.Pipe()
         with theirs:
             self._process = subprocess.Popen(
@@ -43,6 +48,14 @@ class Worker:
             raise InputError(f"{model.name} could not be loaded: {error}") from error
 
     def ask(self, fields: dict[str, Any], seconds: float, samples: Floats = NO_SAMPLES) -> Message:
+        if not self._compiling:
+            return self._ask(fields, seconds, samples)
+        # librosa compiles itself at first use, and two workers at once would corrupt its cache.
+        self._compiling -= 1
+        with FileLock(user_cache_path("readback", ensure_exists=True) / "librosa.lock"):
+            return self._ask(fields, seconds, samples)
+
+    def _ask(self, fields: dict[str, Any], seconds: float, samples: Floats) -> Message:
         try:
             send(self._connection, fields, samples)
             if not self._connection.poll(seconds):
