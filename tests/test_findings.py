@@ -73,6 +73,10 @@ def test_a_word_that_is_drawn_out_over_later_ones_does_not_move_them():
     assert skipped[3:] == (12 * WORD_SECONDS,) * 2
 
 
+def test_a_quoted_word_keeps_an_accent_that_is_written_apart():
+    assert brief(found(TEXT, text=f"{TEXT} To the cafe\u0301"))[0][1] == "To the cafe\u0301"
+
+
 def test_a_good_reading_has_none():
     assert found(TEXT, TEXT.upper().replace("7:45", "SEVEN FORTY FIVE")) == []
 

@@ -1,4 +1,5 @@
 import json
+import os
 from itertools import accumulate
 
 import pytest
@@ -123,3 +124,9 @@ def test_the_command_keeps_line_ends_and_drops_a_bom(tmp_path):
 def test_the_command_refuses_what_it_cannot_cut():
     assert "nothing to say" in refused(readback("segment", "-", "--language", "en", input=" ... "))
     assert "'fr'" in refused(readback("segment", "-", "--language", "fr", input="Bonjour."))
+
+
+def test_an_ascii_locale_still_prints_any_text():
+    ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
+    printed = readback("segment", "-", "--language", "zh", input="你好。", env=ascii_only)
+    assert printed.stdout == '["你好。"]\n'

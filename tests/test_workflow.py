@@ -155,6 +155,6 @@ def test_a_users_own_folder_is_never_replaced(tmp_path):
 
 
 def test_a_round_that_is_running_turns_a_second_run_away(tmp_path):
-    running = Target(ROOT / "config" / "rounds" / "quickstart.yaml", tmp_path)
+    running = Target(ROOT / "config" / "rounds" / "quickstart.yaml", tmp_path, lambda: True)
     assert running.pending
     assert "already running" in refused(readback("run", "quickstart", "--out", tmp_path))

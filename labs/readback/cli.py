@@ -8,6 +8,7 @@ from pathlib import Path
 import readback
 from readback import commands
 from readback.errors import exit_on_input_error
+from readback.progress import print_in_utf8
 from readback.shipped import ENVIRONMENTS
 
 
@@ -155,6 +156,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main() -> None:
+    print_in_utf8()
     given = _parser().parse_args()
     with exit_on_input_error():
         sys.exit(given.action(given))

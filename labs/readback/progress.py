@@ -1,5 +1,6 @@
 """Progress as plain lines, which read as well in a log as on a terminal."""
 
+import io
 import sys
 import time
 from collections.abc import Iterator, Sequence
@@ -9,6 +10,12 @@ Item = TypeVar("Item")
 
 PROGRESS_PREFIX = "> "
 SECONDS_BETWEEN_LINES = 5  # at first; long work speaks less often
+
+
+def print_in_utf8() -> None:
+    """Whatever the locale, since an ASCII one would end a finished job with a traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
 
 
 def say(message: str) -> None:

@@ -15,8 +15,9 @@ from rapidfuzz.distance import Levenshtein, Opcode
 from readback.score.rules import RULES
 from readback.texts.language import Language
 
+_LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*"  # with accents that are written apart
 _WORD = {
-    "en": regex.compile(r"[$€£]?[\p{L}\p{N}]+(?:(?:['’]|(?<=\d)[.,:](?=\d))[\p{L}\p{N}]+)*%?|&"),
+    "en": regex.compile(rf"[$€£]?{_LETTERS}(?:(?:['’]|(?<=\d)[.,:](?=\d)){_LETTERS})*%?|&"),
     "zh": regex.compile(r"\d+(?:[.,:]\d+)*%?|\p{Latin}+|[\p{L}\p{N}]"),
 }
 _PART_OF_A_NUMBER = re.compile(r"0+|\d|\D+")

@@ -17,7 +17,7 @@ from readback.files import write_atomically
 from readback.plan.check import freeze_round
 from readback.plan.code import snapshot_files
 from readback.plan.plan import Plan
-from readback.progress import say
+from readback.progress import print_in_utf8, say
 from readback.shard import WHOLE, Shard
 from readback.store.folder import RoundFolder
 from readback.store.records import (
@@ -245,6 +245,7 @@ def main() -> None:
     parser.add_argument("--shard", type=Shard.parse, default=WHOLE)
     parser.add_argument("--gpus", type=int, default=0)
     given = parser.parse_args()
+    print_in_utf8()
     work = Work(Path(given.results), given.round, given.stamp)
     with exit_on_input_error(), own_gpu() if given.gpus else nullcontext():
         _STAGES[given.stage](Job(work, given.subject, given.threads, given.shard))
