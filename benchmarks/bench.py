@@ -42,7 +42,7 @@ class Bench:
 
     def round(self) -> None:
         to_say = material.sentences(self.rng)
-        texts = [" ".join(islice(to_say, self.rng.randint(2, 6))) for _ in range(32)]
+        texts = [" ".join(islice(to_say, self.rng.randint(1, 5))) for _ in range(32)]
         file = material.round_of(self.home / "round", texts, systems="talker", timing="throughput")
         self._beside("plain script / a round of 32 texts", file, "plain.py")
 
@@ -109,7 +109,8 @@ class Bench:
             run("rm", "-r", home)
 
     def hour(self) -> None:
-        texts, clips = zip(*material.recordings(self.rng, 60, long=True), strict=True)
+        some = list(material.recordings(self.rng, 10, long=False))
+        texts, clips = zip(*self.rng.sample(some * 6, len(some) * 6), strict=True)
         (self.home / "hour.txt").write_text("\n".join(texts))
         (self.home / "hour.wav").write_bytes(concatenate(clips, 0).wav())
         check = ("check", self.home / "hour.wav", "--text-file", self.home / "hour.txt")

@@ -174,7 +174,7 @@ def test_a_measure_that_cannot_work_is_refused(tmp_path, entry, message):
 
 
 def test_the_ablation_trains_its_arms_once_and_compares_them(tmp_path):
-    write_json_lines(tmp_path / "texts.jsonl", TEXTS[1:])
+    write_json_lines(tmp_path / "texts.jsonl", [TEXTS[1], {"text": "Ask again."}])
     (tmp_path / "dict").mkdir()
     (tmp_path / "dict" / "data.verb").write_text(WORDNET)
     arm = "{extends: oscilla-decoder, wordnet: dict, sentences: 4, epochs: [40, 0]}"

@@ -10,7 +10,7 @@ from readback.errors import InputError
 from readback.models.piper_voice import SeededPiper
 from readback.report.terminal import summary
 from readback.store.content import Store
-from support import generated, run_round, shared, table, write_json_lines
+from support import generated, readback, run_round, shared, succeeded, table, write_json_lines
 
 SENTENCE = "We walked along the river and then we went home."
 TONE = np.sin(np.arange(24_000) / 9) / 2
@@ -57,7 +57,7 @@ def test_a_round_on_audio_from_anywhere(voice, wavs, tmp_path):
     assert table(folder, "costs")[["generate_seconds", "real_time_factor"]].isna().all(axis=None)
 
     soundfile.write(wavs / "absent.wav", speech, 22_050)
-    run_round(tmp_path, (tmp_path / "r.yaml").read_text("utf-8"))
+    succeeded(readback("run", "r.yaml", cwd=tmp_path))
     assert table(folder, "outputs").set_index("text_id")["outcome"]["absent"] == "complete"
 
 

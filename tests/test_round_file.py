@@ -4,6 +4,7 @@ from readback.errors import InputError
 from readback.plan.check import freeze_round
 from readback.plan.plan import Plan
 from readback.shipped import shipped
+from readback.workflow.targets import Target
 
 
 @pytest.fixture
@@ -150,7 +151,7 @@ def test_a_gpu_round_says_all_that_this_machine_lacks(name, tmp_path, monkeypatc
     monkeypatch.setattr("readback.worker.runtime.python_of", lambda name: None)
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(InputError) as refusal:
-        freeze_round(shipped("rounds")[name], tmp_path, to_run_here=True)
+        _ = Target(shipped("rounds")[name], tmp_path, lambda: True).pending
     for need in (
         "readback env qwen-tts",
         "readback env qwen-asr",

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pandas as pd
@@ -47,8 +48,14 @@ def test_a_group_of_texts_has_its_own_error_rates(small_round):
     assert groups["value"].tolist() == ferry["rate"].tolist()
 
 
+def transcribed(run):
+    """The outputs that all its shards heard, and how many of them were reused."""
+    shards = re.findall(r"> transcribe .*: (\d+) outputs, (\d+) reused", run.stderr)
+    return [sum(map(int, column)) for column in zip(*shards, strict=True)]
+
+
 def test_the_run_shows_progress_and_ends_with_its_summary_and_report(small_round):
-    assert "> transcribe wav2vec2: 12 outputs" in small_round.run.stderr
+    assert transcribed(small_round.run)[0] == 24
     assert "whole24" in small_round.run.stdout
     assert small_round.run.stdout.endswith(f"Report: {small_round.folder.report}\n")
 
@@ -71,7 +78,7 @@ def test_a_changed_round_redoes_only_new_work_and_keeps_the_earlier_result(home)
     after = table(folder, "requests")
     assert after["reused"].all()
     assert after["generate_seconds"].equals(before["generate_seconds"])
-    assert run.stderr.count("12 outputs, 12 reused") == 2
+    assert transcribed(run) == [24, 24]
     assert round_digest(RoundFolder(home / "results" / f"small@{digest[:12]}")) == digest
 
 
