@@ -55,6 +55,7 @@ gpu-check: results/qwen-full/config.json
 	$(PIP) torch
 	$(PIP) --editable .
 	$(PIP) --no-deps resemblyzer
+	$(BIN)/python -m compileall -q labs/readback
 	touch $@
 
 .venv/installed-dev: .venv/installed
