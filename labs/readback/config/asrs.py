@@ -20,6 +20,7 @@ _MODEL_FILES = (
     "model.bin",
 )
 _ENGLISH_ONLY_VOCABULARY = 51_864
+_LARGEST_ONNX_BYTES = 2 * 10**9  # a graph is one protobuf message
 # Whisper has 448 positions and a prompt of 3; CTranslate2 stops at half of them.
 _MOST_NEW_TOKENS = {"ctranslate2": 224, "openai": 445}
 
@@ -105,6 +106,9 @@ class Wav2vec2Settings(AsrSettings):
 
     def verify(self, files: Mapping[str, Path], languages: set[Language]) -> None:
         self._transformers_config(files["model"], "wav2vec2")
+        size = sum(each.stat().st_size for each in files["model"].parent.glob("*.safetensors"))
+        if self._is_quantised and size > _LARGEST_ONNX_BYTES:
+            raise ValueError(f"{self.model} is too large to convert; add `precision: float32`")
 
 
 class QwenAsrSettings(AsrSettings):
