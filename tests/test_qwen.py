@@ -49,7 +49,9 @@ def test_round5_runs_and_audits(checkpoint, qwen, tmp_path):
     )
     folder = run_round(
         tmp_path,
-        f"extends: round5\nsystems: [{qwen(name='qwen3-tts-greedy')}]\nasrs: [{asr}, whisper-tiny]",
+        f"extends: round5\nsystems: [{qwen(name='qwen3-tts-greedy')}]\nasrs: [{asr}, whisper-tiny]\n"
+        # Random weights can run to any cap.
+        "routes: [{name: whole768, cap: 24}, {name: whole192, cap: 6}, {name: segment192, cap: 6}]",
     )
     assert [len(table(folder, name)) for name in ("outputs", "transcripts", "scores")] == [
         39,
@@ -94,7 +96,7 @@ def test_eos_and_the_cap_differ_in_tokens_alone_and_the_hook_changes_no_sample(
 
 def test_batches_give_the_official_tokens_and_sound_in_float32(qwen, tmp_path):
     system = qwen(name="qwen3-tts-greedy", dtype="float32")
-    content = f"texts: [development, chinese]\nsystems: [{system}]\nroutes: [{{name: r, cap: 7}}]"
+    content = f"texts: [development, chinese]\nsystems: [{system}]\nroutes: [{{name: r, cap: 12}}]"
     official, batched = (generated(tmp_path, content + mode) for mode in ("", THROUGHPUT))
     assert [each.tokens for each in batched] == [each.tokens for each in official]
     assert {each.stop for each in batched} == {"EOS", "CAP_WITHOUT_EOS"}

@@ -130,7 +130,7 @@ def test_a_text_equals_itself_and_the_denominator_is_the_references_own(
     language, rules, text, other
 ):
     same = score(text, text, language, rules)
-    assert same[1:] == (0, 0, 0, 0)
+    assert same[1:] == (0, 0, 0, [0] * 10)
     assert score(text, other, language, rules).n == same.n
 
 

@@ -1,5 +1,6 @@
 """The freeze stage: a round file to a frozen round, or the reason that it cannot run."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from readback.config.load import load_round
@@ -19,11 +20,14 @@ from readback.texts.text import Text
 from readback.worker.runtime import missing_for
 
 
-def freeze_round(file: Path, results: Path) -> FrozenRound:
+def freeze_round(
+    file: Path, results: Path, check: Callable[[FrozenRound], None] = lambda _: None
+) -> FrozenRound:
+    """`check` comes before any earlier round is looked for, which could not have run either."""
     round_ = _with_weights_to_train(load_round(file, results), Store.of(results))
     texts = freeze(round_.texts)
     try:
-        frozen = _narrowed(round_, texts)
+        check(frozen := _narrowed(round_, texts))
         return frozen.model_copy(update={"earlier": _earlier(round_, frozen.texts)})
     except ValueError as error:
         raise InputError(f"{file}: {error}") from error

@@ -2,7 +2,7 @@
 
 import fcntl
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from readback.config.load import load_round
@@ -29,7 +29,9 @@ class Target:
     @cached_property
     def pending(self) -> list[Path]:
         """The seal's receipt, or nothing if the sealed round was made from today's inputs."""
-        check_machine(self.frozen, runs_here=self._runs_here())
+        # Only here, since a cluster's jobs also read the round, on nodes that may have no GPU.
+        check = partial(check_machine, runs_here=self._runs_here())
+        self.frozen = freeze_round(self.file, self.results, check)
         stamp = self.frozen.stamp()
         work = Work(self.results, self.round.id, stamp[:16])
         self._turn_other_runs_away()
