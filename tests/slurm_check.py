@@ -36,9 +36,10 @@ NodeName=node NodeHostname=localhost NodeAddr=127.0.0.1 CPUs=2 RealMemory=16000
 PartitionName=only Nodes=node Default=YES State=UP
 """
 ROUND = """\
-texts: english
+texts: sentences
+languages: en
 systems: [talker, {name: piper, routes: whole}]
-routes: [whole768, segment192]
+routes: segment192
 timing: throughput
 batch: 4
 """
@@ -58,6 +59,12 @@ def slurm(tmp_path, monkeypatch):
     (home / "slurm.conf").write_text(CONFIGURATION.format(host="localhost", home=home, ports=ports))
     (home / "munge.key").write_bytes(os.urandom(64))
     monkeypatch.setenv("SLURM_CONF", str(home / "slurm.conf"))
+    # The plugin drops SLURM_CONF inside a job, where srun would then look for a server by DNS.
+    (srun := home / "srun").write_text(
+        f'#!/bin/sh\nSLURM_CONF={home}/slurm.conf exec {shutil.which("srun")} "$@"\n'
+    )
+    srun.chmod(0o755)
+    monkeypatch.setenv("PATH", str(home), prepend=os.pathsep)
     files = (f"--{each}-file={home}/munge.{each}" for each in ("key", "pid", "seed"))
     munge = ["munged", "--foreground", "--force", f"--socket={home}/munge.socket", *files]
     with ExitStack() as stack:
