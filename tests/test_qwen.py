@@ -49,7 +49,8 @@ def test_round5_runs_and_audits(checkpoint, qwen, tmp_path):
     )
     folder = run_round(
         tmp_path,
-        f"extends: round5\nsystems: [{qwen(name='qwen3-tts-greedy')}]\nasrs: [{asr}, whisper-tiny]\n"
+        f"extends: round5\nsystems: [{qwen(name='qwen3-tts-greedy')}]\n"
+        f"asrs: [{asr}, whisper-tiny]\n"
         # Random weights can run to any cap.
         "routes: [{name: whole768, cap: 24}, {name: whole192, cap: 6}, {name: segment192, cap: 6}]",
     )
