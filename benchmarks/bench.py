@@ -101,7 +101,7 @@ class Bench:
             }
             stages |= {"transcribe": ["whisper-base", "wav2vec2"]}
             stages |= {each: [] for each in ("score", "tables", "report", "notebook", "seal")}
-            stage = (sys.executable, "-m", "readback.workflow.stages", home, "round", "0")
+            stage = (sys.executable, "-m", "readback.workflow", home, "round", "0")
             for name, subjects in stages.items():
                 for subject in subjects or [""]:
                     print(f"{texts} texts, {name}: {footprint(*stage, name, subject)}", flush=True)

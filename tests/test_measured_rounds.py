@@ -206,8 +206,8 @@ def test_the_ablation_trains_its_arms_once_and_compares_them(tmp_path):
 def test_weights_that_the_store_has_lost_are_trained_again(tmp_path):
     system = "{name: a, kind: oscilla-decoder, recipe: oscilla-decoder}"
     (tmp_path / "r.yaml").write_text(f"texts: english\nsystems: [{system}]\nasrs: wav2vec2")
-    target = Target(tmp_path / "r.yaml", tmp_path, lambda: True)
+    target = Target(tmp_path / "r.yaml", tmp_path)
     done = Work(tmp_path, "r", target.frozen.stamp()[:16]).trained("a")
     write_atomically(done, b"")
-    assert target.pending
+    assert target.pending(runs_here=True)
     assert not done.exists()

@@ -151,7 +151,7 @@ def test_a_gpu_round_says_all_that_this_machine_lacks(name, tmp_path, monkeypatc
     monkeypatch.setattr("readback.worker.runtime.python_of", lambda name: None)
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(InputError) as refusal:
-        _ = Target(shipped("rounds")[name], tmp_path, lambda: True).pending
+        Target(shipped("rounds")[name], tmp_path).pending(runs_here=True)
     for need in (
         "readback env qwen-tts",
         "readback env qwen-asr",

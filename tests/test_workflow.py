@@ -162,6 +162,6 @@ def test_a_users_own_folder_is_never_replaced(tmp_path):
 
 
 def test_a_round_that_is_running_turns_a_second_run_away(tmp_path):
-    running = Target(ROOT / "config" / "rounds" / "quickstart.yaml", tmp_path, lambda: True)
-    assert running.pending
+    running = Target(ROOT / "config" / "rounds" / "quickstart.yaml", tmp_path)
+    assert running.pending(runs_here=True)
     assert "already running" in refused(readback("run", "quickstart", "--out", tmp_path))

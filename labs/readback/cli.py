@@ -10,6 +10,7 @@ from readback import commands
 from readback.errors import exit_on_input_error
 from readback.progress import print_in_utf8
 from readback.shipped import ENVIRONMENTS
+from readback.startup import rare_collections
 
 
 def _count(written: str) -> int:
@@ -158,5 +159,5 @@ def _parser() -> argparse.ArgumentParser:
 def main() -> None:
     print_in_utf8()
     given = _parser().parse_args()
-    with exit_on_input_error():
+    with rare_collections(), exit_on_input_error():
         sys.exit(given.action(given))

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from readback.progress import write_line
+
 if TYPE_CHECKING:
     from pydantic import ValidationError
 
@@ -33,7 +35,7 @@ def exit_on_input_error() -> Iterator[None]:
     except BrokenPipeError:
         os._exit(141)  # `| head` has read enough; flushing at exit would only fail again
     except (InputError, OSError) as error:
-        print(ERROR_PREFIX + " ".join(str(error).splitlines()), file=sys.stderr)
+        write_line(ERROR_PREFIX + " ".join(str(error).splitlines()))
         sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(130)

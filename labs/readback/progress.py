@@ -19,7 +19,12 @@ def print_in_utf8() -> None:
 
 
 def say(message: str) -> None:
-    print(PROGRESS_PREFIX + message, file=sys.stderr, flush=True)
+    write_line(PROGRESS_PREFIX + message)
+
+
+def write_line(line: str) -> None:
+    """In one piece, or the line of a job that runs beside this one could come into it."""
+    print(line + "\n", end="", file=sys.stderr, flush=True)
 
 
 def track(items: Sequence[Item], label: str) -> Iterator[Item]:

@@ -12,6 +12,7 @@ from readback.config.load import analysis_of
 from readback.errors import InputError, exit_on_input_error
 from readback.shipped import environment_file, shipped
 from readback.worker.runtime import UNDER_CONDA
+from readback.workflow import lifeline
 from readback.workflow.gpus import visible_gpus
 from readback.workflow.resources import Layout, memory_mb
 from readback.workflow.targets import Target
@@ -22,6 +23,7 @@ WORK = Work(RESULTS, "{round}", "{stamp}")
 # The stages run where Snakemake does, since this file needs Readback too.
 PYTHON = sys.executable
 
+lifeline.offer()
 if DeploymentMethod.CONDA in workflow.deployment_settings.deployment_method:
     os.environ[UNDER_CONDA] = "1"
 
@@ -37,15 +39,12 @@ scattergather:
     gpu=GPUS,
 
 
-def target(file):
-    return Target(file, RESULTS, lambda: workflow.local_exec)
-
-
 with exit_on_input_error():
-    DEFAULT = target(locate(str(config.get("round", "quickstart")), "rounds"))
+    DEFAULT = Target(locate(str(config.get("round", "quickstart")), "rounds"), RESULTS)
     # A round is read only when it is asked for, since some name files that users must bring.
     NAMED = {} if "round" in config else shipped("rounds")
-    ROUNDS = {id: target(file) for id, file in NAMED.items()} | {DEFAULT.round.id: DEFAULT}
+    ROUNDS = {id: Target(file, RESULTS) for id, file in NAMED.items()}
+    ROUNDS[DEFAULT.round.id] = DEFAULT
     RULE_FILES = {id: analysis_of(each.file) for id, each in ROUNDS.items()}
 # The rules that users can ask for by name, and each one's round.
 TARGETS = {"round": DEFAULT.round.id} | {id: id for id in NAMED}
@@ -62,7 +61,7 @@ wildcard_constraints:
 
 
 def stage_command(round, stamp):
-    arguments = [PYTHON, "-P", "-m", "readback.workflow.stages", str(RESULTS), round, stamp]
+    arguments = [PYTHON, "-P", "-m", "readback.workflow", str(RESULTS), round, stamp]
     return shlex.join(arguments)
 
 
@@ -99,6 +98,11 @@ def speaking_threads(wildcards):
 
 def hearing_threads(wildcards):
     return layout(wildcards.round).hearing_threads()
+
+
+def slowest_first(wildcards):
+    """An ASR that writes word by word would else be left to finish alone."""
+    return int(model_of(wildcards).can_loop)
 
 
 def gpus(wildcards):
@@ -175,7 +179,7 @@ def notebook_if_wanted(wildcards):
 def unless_up_to_date(id):
     def pending(wildcards):
         with exit_on_input_error():
-            return ROUNDS[id].pending
+            return ROUNDS[id].pending(runs_here=workflow.local_exec)
 
     return pending
 

@@ -5,6 +5,7 @@ rule transcribe:
         WORK.shard("transcripts", "{asr}", "{shard}"),
     log:
         WORK.log("transcribe-{asr}-{shard}"),
+    priority: slowest_first
     conda:
         environment
     threads: hearing_threads

@@ -1,6 +1,7 @@
 """The freeze stage: a round file to a frozen round, or the reason that it cannot run."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from readback.config.load import load_round
@@ -20,15 +21,27 @@ from readback.texts.text import Text
 from readback.worker.runtime import missing_for
 
 
-def freeze_round(
-    file: Path, results: Path, check: Callable[[FrozenRound], None] = lambda _: None
-) -> FrozenRound:
-    """`check` comes before any earlier round is looked for, which could not have run either."""
+def freeze_round(file: Path, results: Path) -> FrozenRound:
+    return with_earlier(freeze_alone(file, results), file)
+
+
+def freeze_alone(file: Path, results: Path) -> FrozenRound:
+    """Without the round that it reproduces."""
     round_ = _with_weights_to_train(load_round(file, results), Store.of(results))
     texts = freeze(round_.texts)
+    with _faults_of(file):
+        return _narrowed(round_, texts)
+
+
+def with_earlier(frozen: FrozenRound, file: Path) -> FrozenRound:
+    with _faults_of(file):
+        return frozen.model_copy(update={"earlier": _earlier(frozen.round, frozen.texts)})
+
+
+@contextmanager
+def _faults_of(file: Path) -> Iterator[None]:
     try:
-        check(frozen := _narrowed(round_, texts))
-        return frozen.model_copy(update={"earlier": _earlier(round_, frozen.texts)})
+        yield
     except ValueError as error:
         raise InputError(f"{file}: {error}") from error
 

@@ -11,6 +11,7 @@ from platformdirs import user_cache_path
 from readback.adapter import ASR_RATE, Floats
 from readback.config.settings import ModelSettings
 from readback.errors import InputError
+from readback.startup import worker_environment
 from readback.worker.runtime import command, interpreter
 from readback.worker.serve import NO_SAMPLES, Message, receive, send
 
@@ -35,6 +36,7 @@ class Worker:
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=_STANDARD_ERROR,
+                env=worker_environment(),
             )
         setup = {
             "settings": model.model_dump(mode="json"),

@@ -53,7 +53,7 @@ def interpreter(model: ModelSettings) -> Path:
 
 def runtime_of(model: ModelSettings) -> Runtime:
     libraries = libraries_of(model)
-    if not (hardware := _ask(interpreter(model), model.device)[0]):
+    if not (hardware := _ask(interpreter(model), model.device, *model.libraries)[0]):
         raise InputError(_needs_a_gpu(model))
     return Runtime(hardware, libraries)
 

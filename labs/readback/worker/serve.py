@@ -19,6 +19,7 @@ import numpy as np
 
 from readback.adapter import Floats, Measured, Prompt, Setup
 from readback.machine import peak_memory_mb
+from readback.startup import rare_collections
 from readback.strategy import Strategy
 
 Message = tuple[dict[str, Any], Floats]
@@ -98,6 +99,7 @@ def _load(
     adapter: str, settings: dict[str, Any], files: dict[str, str], weights: str, threads: int
 ) -> Any:
     paths = {part: Path(file) for part, file in files.items()}
-    return importlib.import_module(adapter).load(
-        Setup(SimpleNamespace(**settings), paths, weights, threads)
-    )
+    with rare_collections():
+        return importlib.import_module(adapter).load(
+            Setup(SimpleNamespace(**settings), paths, weights, threads)
+        )

@@ -41,7 +41,7 @@ class Job:
         return self.work.shard(table, self.subject, self.shard)
 
     def gathered(
-        self, table: str, kind: type[AnyRow], models: Iterable[str], plan: Plan
+        self, table: str, kind: type[AnyRow], models: Iterable[str], plan: Plan, *then_by: str
     ) -> list[AnyRow]:
         """Each model's rows in the plan's order, however they were shared out."""
         order = {output.key: position for position, output in enumerate(plan.outputs())}
@@ -50,7 +50,7 @@ class Job:
             for model in models
             for row in sorted(
                 (row for part in self.work.shards(table, model) for row in read_rows(part, kind)),
-                key=lambda row: order[row.key],
+                key=lambda row: (order[row.key], *(getattr(row, name) for name in then_by)),
             )
         ]
 

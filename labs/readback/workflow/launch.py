@@ -11,6 +11,8 @@ from pathlib import Path
 from readback.errors import ERROR_PREFIX, MISSED_PREFIX, InputError
 from readback.progress import PROGRESS_PREFIX
 from readback.shipped import HOME
+from readback.workflow import lifeline
+from readback.workflow.targets import Target
 from readback.workflow.work import WORK_FOLDER
 
 _STATUSES = {PROGRESS_PREFIX: 0, MISSED_PREFIX: 1, ERROR_PREFIX: 2}
@@ -24,13 +26,20 @@ def run_round(
     results.mkdir(parents=True, exist_ok=True)
     if store := os.environ.get("READBACK_STORE"):
         os.environ["READBACK_STORE"] = str(Path(store).resolve())  # the jobs run in another folder
+    if (target := Target(file, results)).is_finished():
+        from readback.workflow.finish import finish
+
+        finish(target.work)  # all that Snakemake would do, and it takes longer than that to start
+        return 0
+    lifeline.offer()
     # A cluster's jobs read it too, so it lies where they all can.
     (work := results.resolve() / WORK_FOLDER).mkdir(exist_ok=True)
     with tempfile.NamedTemporaryFile("w", suffix=".json", dir=work) as config:
         # Working inside `results` keeps its path, braces and all, out of the rules' patterns.
         json.dump({"round": str(file.resolve()), "results": "."}, config)
         config.flush()
-        command = [sys.executable, "-P", "-m", "snakemake", "--snakefile", str(HOME / "Snakefile")]
+        command = [sys.executable, "-P", "-m", "readback.workflow.engine"]
+        command += ["--snakefile", str(HOME / "Snakefile")]
         command += ["--directory", str(results.resolve()), "--configfile", config.name]
         command += ["--cores", str(cores)] * bool(cores) + list(options)
         with subprocess.Popen(

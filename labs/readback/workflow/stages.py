@@ -1,24 +1,18 @@
-"""The command that each rule runs: it reads a stage's inputs, calls it, and writes its outputs.
+"""What each rule does: it reads a stage's inputs, calls it, and writes its outputs.
 
 Each stage imports its own code, so that no job pays for another's libraries.
 """
 
-import argparse
-import shutil
-import sys
-from contextlib import nullcontext
 from importlib.metadata import version
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from readback.errors import MISSED_PREFIX, InputError, exit_on_input_error
 from readback.files import write_atomically
 from readback.plan.check import freeze_round
 from readback.plan.code import snapshot_files
 from readback.plan.plan import Plan
-from readback.progress import print_in_utf8, say
-from readback.shard import WHOLE, Shard
+from readback.progress import say
 from readback.store.folder import RoundFolder
 from readback.store.records import (
     FindingRow,
@@ -29,11 +23,9 @@ from readback.store.records import (
     Score,
     Transcript,
 )
-from readback.store.tables import Tables, by_output, read_rows, write_rows
+from readback.store.tables import Tables, read_rows, write_rows
 from readback.strategy import Strategy
-from readback.workflow.gpus import own_gpu
 from readback.workflow.job import Job
-from readback.workflow.work import Work
 
 _STRATEGIES = TypeAdapter(dict[str, Strategy])  # by route
 
@@ -96,12 +88,9 @@ def join(job: Job) -> None:
     from readback.speak.join import join
 
     work, planned = job.work, job.planned()
-    requests = job.gathered("requests", Request, planned.system_identities, planned)
-    requests = [
-        row
-        for rows in by_output(requests).values()
-        for row in sorted(rows, key=lambda each: (each.piece, each.attempt))
-    ]
+    requests = job.gathered(
+        "requests", Request, planned.system_identities, planned, "piece", "attempt"
+    )
     outputs = join(planned, requests, job.store)
     # Copies, not links: an edit in a round's folder must not reach the store or other rounds.
     for wav, sha256 in {each.wav: each.sha256 for each in (*requests, *outputs)}.items():
@@ -195,24 +184,12 @@ def seal(job: Job) -> None:
 
 
 def finish(job: Job) -> None:
-    """Runs every time, so that "nothing to be done" never stands in for an audit."""
-    from readback.audit.audit import audit
-    from readback.report.terminal import missed, summary
+    from readback.workflow.finish import finish
 
-    shutil.rmtree(job.work.every_attempt, ignore_errors=True)
-    sealed = RoundFolder(job.work.sealed.root.resolve())
-    verdict = audit(sealed.root)
-    if verdict.findings:
-        print(verdict, flush=True)
-        raise InputError(
-            "to rebuild this round from the store, move its folder away and run it again"
-        )
-    print(f"\n{summary(sealed)}\n\n{verdict}\nReport: {sealed.report}", flush=True)
-    if limits := missed(sealed):
-        sys.exit("\n".join(MISSED_PREFIX + each for each in limits))
+    finish(job.work)
 
 
-_STAGES = {
+STAGES = {
     each.__name__: each
     for each in (
         freeze,
@@ -231,25 +208,3 @@ _STAGES = {
         finish,
     )
 }
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        description="One stage of a round, as its Snakemake rule runs it."
-    )
-    for name in ("results", "round", "stamp"):
-        parser.add_argument(name)
-    parser.add_argument("stage", choices=_STAGES)
-    parser.add_argument("subject", nargs="?", default="")
-    parser.add_argument("--threads", type=int, default=1)
-    parser.add_argument("--shard", type=Shard.parse, default=WHOLE)
-    parser.add_argument("--gpus", type=int, default=0)
-    given = parser.parse_args()
-    print_in_utf8()
-    work = Work(Path(given.results), given.round, given.stamp)
-    with exit_on_input_error(), own_gpu() if given.gpus else nullcontext():
-        _STAGES[given.stage](Job(work, given.subject, given.threads, given.shard))
-
-
-if __name__ == "__main__":
-    main()

@@ -1,22 +1,22 @@
 """What the Snakefile asks about a round before it can lay out the jobs."""
 
 import fcntl
-from collections.abc import Callable
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
+from typing import IO
 
 from readback.config.load import load_round
 from readback.config.round import Round
 from readback.errors import InputError
-from readback.plan.check import check_machine, freeze_round
+from readback.plan.check import check_machine, freeze_alone, with_earlier
 from readback.plan.frozen import FrozenRound
 from readback.store.manifest import Manifest
 from readback.workflow.work import WORK_FOLDER, Work
 
 
 class Target:
-    def __init__(self, file: Path, results: Path, runs_here: Callable[[], bool]) -> None:
-        self.file, self.results, self._runs_here = file, results, runs_here
+    def __init__(self, file: Path, results: Path) -> None:
+        self.file, self.results = file, results
 
     @cached_property
     def round(self) -> Round:
@@ -24,38 +24,57 @@ class Target:
 
     @cached_property
     def frozen(self) -> FrozenRound:
-        return freeze_round(self.file, self.results)
+        return with_earlier(self._alone, self.file)
 
     @cached_property
-    def pending(self) -> list[Path]:
-        """The seal's receipt, or nothing if the sealed round was made from today's inputs."""
+    def work(self) -> Work:
+        return Work(self.results, self.round.id, self._stamp[:16])
+
+    def is_finished(self) -> bool:
+        """Whether it is sealed from today's inputs. If so, no other run can start on it."""
+        sealed = Work(self.results, self.round.id, "").sealed
+        if not sealed.manifest.exists() or Manifest.read(sealed).inputs != self._stamp:
+            return False
+        return bool(self._lock)
+
+    def pending(self, *, runs_here: bool) -> list[Path]:
+        """The seal's receipt, or nothing if it is finished."""
         # Only here, since a cluster's jobs also read the round, on nodes that may have no GPU.
-        check = partial(check_machine, runs_here=self._runs_here())
-        self.frozen = freeze_round(self.file, self.results, check)
-        stamp = self.frozen.stamp()
-        work = Work(self.results, self.round.id, stamp[:16])
-        self._turn_other_runs_away()
+        # It comes before any earlier round is looked for, which could not have run either.
+        check_machine(self._alone, runs_here=runs_here)
+        if self._lock and self.is_finished():
+            return []
+        work = self.work
         for name, system in self.frozen.round.trained().items():
             if not system.files()["weights"]:
                 work.trained(name).unlink(missing_ok=True)  # the store has lost them since
-        if work.sealed.manifest.exists():
-            return [] if Manifest.read(work.sealed).inputs == stamp else [work.receipt]
-        if work.sealed.root.exists():
-            raise InputError(
-                f"{work.sealed.root.resolve()} exists and is not a sealed round; "
-                "move it, or change the id"
-            )
-        work.receipt.unlink(missing_ok=True)  # the folder that it stood for has been removed
+        if not work.sealed.manifest.exists():
+            if work.sealed.root.exists():
+                raise InputError(
+                    f"{work.sealed.root.resolve()} exists and is not a sealed round; "
+                    "move it, or change the id"
+                )
+            work.receipt.unlink(missing_ok=True)  # the folder that it stood for has been removed
         return [work.receipt]
 
-    def _turn_other_runs_away(self) -> None:
+    @cached_property
+    def _alone(self) -> FrozenRound:
+        return freeze_alone(self.file, self.results)
+
+    @cached_property
+    def _stamp(self) -> str:
+        return self.frozen.stamp()
+
+    @cached_property
+    def _lock(self) -> IO[str]:
         """Unlike Snakemake's own lock, this one dies with its holder and never needs unlocking."""
         path = self.results / WORK_FOLDER / "locks" / self.round.id
         path.parent.mkdir(parents=True, exist_ok=True)
-        self._lock = path.open("w")
+        lock = path.open("w")
         try:
-            fcntl.flock(self._lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError as error:
             raise InputError(
                 f"{self.round.id} is already running in {self.results.resolve()}"
             ) from error
+        return lock
