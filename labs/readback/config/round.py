@@ -34,7 +34,7 @@ Seeds = Annotated[tuple[Annotated[int, Field(ge=0, lt=2**63)], ...], *_LISTED]
 Share = Annotated[float, Field(ge=0, le=1)]
 
 CONTROL = "human"  # the system that holds the recordings of a round's `control`
-_BATCH = {"cpu": 16, "cuda": 32}
+_BATCH = {"cpu": 8, "cuda": 32}  # a CPU gains less from larger ones than from even shards
 
 
 class TextSet(Settings):
