@@ -6,6 +6,7 @@ dependencies:
   - python=3.11
   - pip
   - pip:
+      - bagit==1.9.0
       - charset-normalizer==3.5.3
       - cn2an==0.5.24
       - ctranslate2==4.9.5
@@ -50,5 +51,6 @@ dependencies:
       - torch==2.13.0
       - transformers==5.27.1
       - urllib3==2.8.1
+      - webencodings==0.6.1
       - zhconv==1.4.3
       - zhon==2.1.1

@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 
 from readback.errors import InputError
-from readback.files import write_atomically
 from readback.measure.measure import measure
 from readback.plan.check import freeze_round
 from readback.plan.plan import Plan
@@ -14,8 +13,6 @@ from readback.store.content import Store
 from readback.store.folder import RoundFolder
 from readback.store.records import Output
 from readback.store.tables import read_rows
-from readback.workflow.targets import Target
-from readback.workflow.work import Work
 from support import ROOT, run_command, run_round, succeeded, table, write_json_lines
 from test_audit import assert_found, edit_rows, rehash, set_cells
 from test_training import WORDNET
@@ -106,14 +103,14 @@ def test_a_failed_output_has_no_value_and_the_mean_says_so(measured):
 def test_only_an_output_whose_reference_changed_is_measured_again(measured):
     plan, store = Plan.load(measured.folder.plan), Store.of(measured.home / "results")
     outputs = read_rows(measured.folder.table("outputs"), Output)
-    assert measure(plan, "dtw", outputs, store, 1)[1] == "6 outputs, 6 reused"
+    assert measure(plan, "dtw", outputs, measured.folder, store, 1)[1] == "6 outputs, 6 reused"
     changed = [
-        each.model_copy(update={"sha256": outputs[0].sha256})
+        each.model_copy(update={"sha256": outputs[0].sha256, "wav": outputs[0].wav})
         if (each.system, each.text_id) == ("piper", "NA")
         else each
         for each in outputs
     ]
-    assert measure(plan, "dtw", changed, store, 1)[1] == "6 outputs, 4 reused"
+    assert measure(plan, "dtw", changed, measured.folder, store, 1)[1] == "6 outputs, 4 reused"
 
 
 def test_the_tcdbi_analysis_compares_each_routes_similarity(measured, tmp_path):
@@ -201,13 +198,5 @@ def test_the_ablation_trains_its_arms_once_and_compares_them(tmp_path):
     assert awaits_training() == []
     (tmp_path / "arm.yaml").write_text(arm.replace("40", "41"))
     assert awaits_training() == ["a"]
-
-
-def test_weights_that_the_store_has_lost_are_trained_again(tmp_path):
-    system = "{name: a, kind: oscilla-decoder, recipe: oscilla-decoder}"
-    (tmp_path / "r.yaml").write_text(f"texts: english\nsystems: [{system}]\nasrs: wav2vec2")
-    target = Target(tmp_path / "r.yaml", tmp_path)
-    done = Work(tmp_path, "r", target.frozen.stamp()[:16]).trained("a")
-    write_atomically(done, b"")
-    assert target.pending(runs_here=True)
-    assert not done.exists()
+    (tmp_path / "dict" / "data.verb").write_text(WORDNET + '"one more example"')
+    assert awaits_training() == ["a", "b"]

@@ -64,7 +64,12 @@ def test_a_system_has_its_own_routes_seeds_and_settings(read):
         ("systems: talker\nseeds: [1, 1]", ":3: seeds: an entry is listed twice"),
         ("systems: talker\nrules: [spokn]", ":3: rules: Input should be 'standard'"),
         ("systems: talker\nbaseline: segment", ":3: the baseline is not a route"),
-        ("systems: talker\nid: 007", ":3: id: .* put it in quotes"),
+        ("systems: [{name: 007, like: talker}]", ":2: name: .* put it in quotes"),
+        (
+            'systems: [{name: s, kind: python, model: "a:B", options: {x: [api_key: sk-12345]}}]',
+            ":2: options: `api_key` would be sealed with the round",
+        ),
+        pytest.param("#" * 2**20, "larger than 1 MB", id="too large"),
         (
             "systems: talker\nasrs: [{name: whisper-tiny, max_new_tokens: 448}]",
             ":3: max_new_tokens can be at most 224",
@@ -81,6 +86,17 @@ def test_a_system_has_its_own_routes_seeds_and_settings(read):
 def test_a_bad_round_is_refused_with_its_place(read, rest, message):
     with pytest.raises(InputError, match=message):
         read(f"texts: english\n{rest}")
+
+
+def test_ids_are_taken_as_they_are_written(tmp_path):
+    (tmp_path / "t.csv").write_text("id,text\n007,Go.\n1.10,Stop.\nnull,Wait.")
+    file = tmp_path / "第一章 (copy).yml"
+    file.write_text("texts: t.csv\nsystems: piper\nshowcases: [007, 1.10, null]\ntitle: 2026")
+    made = freeze_round(file, tmp_path).round
+    assert (made.id, made.showcases, made.title) == ("第一章-copy", ("007", "1.10", "null"), "2026")
+    file.write_text("texts: t.csv\r\nsystems: piper\r\nshowcases: 007\r\nid: 007", "utf-16")
+    made = freeze_round(file, tmp_path).round
+    assert (made.id, made.showcases) == ("007", ("007",))
 
 
 def test_a_model_is_not_asked_for_a_language_that_it_lacks(read):

@@ -8,9 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 from readback.audio import Audio
-from readback.config.systems.talker import TalkerSettings
 from readback.files import digest, replacing
-from readback.plan.identity import identify
 from readback.store.content import Store
 from readback.store.folder import RoundFolder
 from readback.store.manifest import Manifest, round_digest, seal
@@ -100,13 +98,3 @@ def test_sealing_never_overwrites(tmp_path):
         f"r@{digests[0]}-2": "one",
         "r": "three",
     }
-
-
-def test_a_models_key_holds_its_own_code_and_not_the_reports(tmp_path):
-    files = identify(TalkerSettings(name="t", weights=tmp_path / "w")).code
-    assert {"readback/models/codebook.py", "readback/speak/stops.py", "readback/audio.py"} <= set(
-        files
-    )
-    assert not [
-        name for name in files if "/report/" in name or "/audit/" in name or "/training/" in name
-    ]

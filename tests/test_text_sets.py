@@ -1,6 +1,10 @@
+import csv
+import io
 import shutil
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from readback.config.load import load_round
 from readback.config.round import TextSet
@@ -36,11 +40,35 @@ def read(tmp_path, name, content, **settings):
             '007;"Go, ""now"".";English;\r\n;;;\r\n第一章;雨停了。;ZH;\r\n',
         ),
         ("a.tsv", 'text\tnote\tid\nGo, "now".\tx\t007\n雨停了。\t\t第一章\n'),
+        ("a.tsv", 'id\ttext\r\n007\t"Go, ""now""."\r\n第一章\t雨停了。\r\n'.encode("utf-16")),
+        ("a.csv", 'sep=;\rid;text\r007;Go, "now".\r第一章;雨停了。'),
         ("meta.lst", '007|prompt|p.wav|Go, "now".\n第一章|雨停了。\n'),
     ],
 )
 def test_files_as_people_save_them(tmp_path, name, content):
     assert read(tmp_path, name, content) == CLEAN
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ['"Go," she said.', "No."],
+        ['"Go now', 'and stay there."'],
+        ['"All of it."', '"Go," I said.'],
+    ],
+)
+def test_a_tsv_that_quotes_nothing_keeps_its_texts_quotes(tmp_path, texts):
+    content = "id\ttext\n" + "".join(f"{n}\t{text}\n" for n, text in enumerate(texts))
+    assert [text for _, text, _ in read(tmp_path, "a.tsv", content)] == texts
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@given(st.lists(st.text('a ,;"\n', max_size=6).map("{0}x{0}".format), min_size=1, max_size=3))
+def test_what_a_spreadsheet_writes_is_read_back(tmp_path_factory, delimiter, texts):
+    written = io.StringIO()
+    csv.writer(written, delimiter=delimiter).writerows([("id", "text"), *enumerate(texts)])
+    found = read(tmp_path_factory.getbasetemp(), "a.csv", written.getvalue())
+    assert [text for _, text, _ in found] == [text.strip() for text in texts]
 
 
 def test_plain_text_has_one_text_a_line(tmp_path):
@@ -75,10 +103,22 @@ def test_plain_text_has_one_text_a_line(tmp_path):
         ("a.txt", "Hi.\nCafé".encode("cp1252"), "a.txt:2: not UTF-8"),
         ("a.txt", "Hi.\0 And the rest.", "a.txt:1: .* control character"),
         ("a.txt", "\n", "no texts"),
-        pytest.param("a.txt", "word " * 50_000, "a.txt:1: text: .* at most 200000", id="too long"),
+        pytest.param(
+            "a.txt",
+            "word " * 50_000,
+            "a.txt:1: .* at most 200,000 characters; split it",
+            id="too long",
+        ),
         ("a.csv", "id,text\n1,Hello, world\n", "a.csv:2: more cells"),
         ("a.csv", 'id,text\n1,"Hello\n2,World\n', "a.csv:2: unexpected end"),
         ("a.csv", "id,sentence\n1,Hello\n", "no header row with a `text` column"),
+        ("a.csv", "text,langauge\nHi.,en", "a.csv:2: unknown key 'langauge'; write 'language'"),
+        ("a.jsonl", '{"text": "Hi.", "roles": "main"}', "a.jsonl:1: unknown key 'roles'"),
+        ("a.jsonl", '{"txt": "Hi."}', "a.jsonl:1: unknown key 'txt'; write 'text'"),
+        ("a.jsonl", '{"id": "\\ud83d", "text": "Hi."}', "a.jsonl:1: id: "),
+        ("a.jsonl", '{"text": "Hi \\ud83d."}', "a.jsonl:1: text: "),
+        pytest.param("a.jsonl", "[" * 100_000, "a.jsonl:1: write one JSON object", id="deep"),
+        ("a.tsv", "id\ttext\n1\tHello\tworld", "a.tsv:2: more cells .* take the tab out"),
         ("a.docx", "Hi.", "ends in one of"),
     ],
 )

@@ -65,13 +65,39 @@ def _parser() -> argparse.ArgumentParser:
     audit = command(
         "audit", commands.audit, "check a sealed round: exit 0 sound, 1 findings, 2 misuse"
     )
-    audit.add_argument("folder", type=Path, metavar="DIR")
+    audit.add_argument("folder", type=Path, metavar="DIR|BUNDLE")
     audit.add_argument(
         "--expect", type=_digest, metavar="DIGEST", help="the digest that the round must have"
     )
     audit.add_argument(
         "--relisten", type=_count, default=0, metavar="N", help="transcribe N random outputs again"
     )
+    audit.add_argument(
+        "--trust",
+        nargs="+",
+        default=(),
+        metavar="MODEL",
+        help="other ASRs that it may load to do so",
+    )
+
+    bundle = command("bundle", commands.bundle, "audit a round, and pack it as a BagIt archive")
+    bundle.add_argument("folder", type=Path, metavar="DIR")
+    bundle.add_argument("--out", type=Path, metavar="FILE", help="default: DIR.zip")
+
+    report = command("report", commands.report, "audit a received round, and draw its report anew")
+    report.add_argument("folder", type=Path, metavar="DIR|BUNDLE")
+    report.add_argument("--out", type=Path, metavar="DIR", help="default: beside it")
+
+    prune = command("prune", commands.prune, "free the store's space that no round uses")
+    prune.add_argument(
+        "results",
+        type=Path,
+        nargs="?",
+        default=Path("results"),
+        metavar="DIR",
+        help="default: results",
+    )
+    prune.add_argument("--dry-run", action="store_true", help="only say how much")
 
     check = command(
         "check", commands.check, "check one recording: exit 0 complete, 1 not, 2 misuse"

@@ -19,9 +19,52 @@ def run(given: argparse.Namespace) -> int:
 def audit(given: argparse.Namespace) -> int:
     from readback.audit.audit import audit
 
-    verdict = audit(given.folder, expect=given.expect, relisten_to=given.relisten)
+    verdict = audit(
+        given.folder, expect=given.expect, relisten_to=given.relisten, trusted=given.trust
+    )
     print(verdict)
     return 1 if verdict.findings else 0
+
+
+def bundle(given: argparse.Namespace) -> int:
+    from readback.audit.audit import audit
+    from readback.store.bundle import write_bundle
+    from readback.store.sealed import Sealed, outside_rounds
+
+    folder = Sealed(given.folder.resolve()).folder
+    file = outside_rounds(given.out or folder.root.with_name(f"{folder.root.name}.zip"))
+    if file.exists():
+        raise InputError(f"{file} exists; remove it, or choose another `--out`")
+    print(verdict := audit(given.folder))
+    if verdict.findings:
+        return 1
+    write_bundle(folder, file)
+    print(f"Bundle: {file}")
+    return 0
+
+
+def report(given: argparse.Namespace) -> int:
+    from readback.audit.audit import audit_received
+    from readback.report.anew import report_anew
+    from readback.store.bundle import opened
+    from readback.store.sealed import outside_rounds
+
+    path = given.folder.resolve()
+    out = outside_rounds(given.out or path.with_name(f"{path.name.removesuffix('.zip')}-report"))
+    with opened(given.folder) as received:
+        print(verdict := audit_received(received, given.folder))
+        if verdict.findings:
+            return 1
+        print(f"Report: {report_anew(received.folder, out)}")
+    return 0
+
+
+def prune(given: argparse.Namespace) -> int:
+    from readback.workflow.prune import prune
+
+    freed, kept = (f"{size / 1e6:,.1f} MB" for size in prune(given.results, dry_run=given.dry_run))
+    print(f"{'Would free' if given.dry_run else 'Freed'} {freed}; rounds use the other {kept}.")
+    return 0
 
 
 def check(given: argparse.Namespace) -> int:

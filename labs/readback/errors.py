@@ -1,5 +1,6 @@
 """The one kind of failure that is shown to users without a traceback."""
 
+import errno
 import os
 import sys
 from collections.abc import Iterator
@@ -13,6 +14,9 @@ if TYPE_CHECKING:
 
 ERROR_PREFIX = "readback: "
 MISSED_PREFIX = "Limit missed: "
+FULL_DISK = (
+    "the disk is full; free some space, as `readback prune` can, and the same command resumes"
+)
 
 
 class InputError(Exception):
@@ -27,6 +31,11 @@ def explain(error: "ValidationError") -> str:
     return f"{key}: {message}" if key else message
 
 
+def is_full_disk(said: str) -> bool:
+    """By its words, since it may have come through a worker, a library or Snakemake."""
+    return any(os.strerror(each) in said for each in (errno.ENOSPC, errno.EDQUOT))
+
+
 @contextmanager
 def exit_on_input_error() -> Iterator[None]:
     """A message and exit status 2, in place of a traceback."""
@@ -35,7 +44,8 @@ def exit_on_input_error() -> Iterator[None]:
     except BrokenPipeError:
         os._exit(141)  # `| head` has read enough; flushing at exit would only fail again
     except (InputError, OSError) as error:
-        write_line(ERROR_PREFIX + " ".join(str(error).splitlines()))
+        message = FULL_DISK if is_full_disk(str(error)) else " ".join(str(error).splitlines())
+        write_line(ERROR_PREFIX + message)
         sys.exit(2)
     except KeyboardInterrupt:
         sys.exit(130)

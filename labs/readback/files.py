@@ -34,6 +34,12 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
+def remove_partial_files(folder: Path) -> None:
+    """Those that a killed job was writing."""
+    for path in folder.rglob(".*.partial"):
+        path.unlink()
+
+
 def write_atomically(path: Path, content: bytes) -> None:
     with replacing(path) as scratch:
         scratch.write_bytes(content)

@@ -5,6 +5,7 @@ from pathlib import Path
 PACKAGE = Path(__file__).parent
 # A wheel carries them inside the package; a checkout has them at its root.
 HOME = PACKAGE / "home" if (PACKAGE / "home").is_dir() else PACKAGE.parents[1]
+SNAKEFILE = HOME / "Snakefile"
 CONFIG = HOME / "config"
 ENVIRONMENTS = HOME / "workflow" / "envs"
 NOTEBOOK = HOME / "labs" / "notebooks" / "round.py"

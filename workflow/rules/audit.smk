@@ -10,7 +10,7 @@ rule audit:
         """
         status=0
         for folder in {params.folders:q}; do
-            {params.python:q} -m readback audit "$folder" | tee -a {log:q} || status=1
+            {params.python:q} -P -m readback audit "$folder" | tee -a {log:q} || status=1
         done
         exit $status
         """

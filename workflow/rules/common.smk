@@ -176,12 +176,14 @@ def notebook_if_wanted(wildcards):
     )
 
 
-def unless_up_to_date(id):
-    def pending(wildcards):
-        with exit_on_input_error():
-            return ROUNDS[id].pending(runs_here=workflow.local_exec)
+@cache
+def pending(id):
+    with exit_on_input_error():
+        return ROUNDS[id].pending(runs_here=workflow.local_exec)
 
-    return pending
+
+def unless_up_to_date(id):
+    return lambda wildcards: pending(id)
 
 
 def sealed_rounds(wildcards):

@@ -1,7 +1,8 @@
 """The audit: every check in turn, with no GPU, weights or network."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import os
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from readback.audit.files import check_code, check_earlier, check_files, check_layout
@@ -9,73 +10,67 @@ from readback.audit.measures import check_measurements
 from readback.audit.recompute import check_results
 from readback.audit.relisten import relisten
 from readback.audit.rows import check_planned_rows, check_requests
+from readback.audit.verdict import Verdict
 from readback.audit.waveforms import check_waveforms
 from readback.errors import InputError
 from readback.plan.plan import Plan
 from readback.score.outcomes import OUTCOME_RULES
 from readback.score.rules import RULES
+from readback.store.bundle import DamagedBundleError, Received, opened
 from readback.store.folder import RoundFolder
 from readback.store.manifest import Manifest, NewerFormatError, hash_files, round_digest
 from readback.store.tables import Tables
 
 
-@dataclass(frozen=True)
-class Verdict:
-    folder: Path
-    digest: str | None
-    findings: list[str]  # each names a file or a row; none means sound
-    relistened: int = 0
-
-    def __str__(self) -> str:
-        if self.findings:
-            count = f"{len(self.findings)} finding{'s' * (len(self.findings) > 1)}"
-            return "\n".join(
-                [
-                    *self.findings,
-                    f"{self.folder}: NOT SOUND, {count}",
-                    f"Digest: {self.digest or 'none'}",
-                ]
+def audit(
+    path: Path, *, expect: str | None = None, relisten_to: int = 0, trusted: Collection[str] = ()
+) -> Verdict:
+    """Raises InputError only if `path` is not a round or a bundle that this release can audit."""
+    try:
+        with opened(path) as received:
+            verdict = audit_received(received, path, expect)
+            if verdict.findings or not relisten_to:
+                return verdict
+            tables, plan = Tables.read(received.folder), Plan.load(received.folder.plan)
+            return replace(
+                verdict,
+                findings=list(relisten(plan, tables, received.folder, relisten_to, trusted)),
+                relistened=min(relisten_to, len(tables.outputs)),
             )
-        heard = f" ({self.relistened} outputs were heard again)" if self.relistened else ""
-        folder = RoundFolder(self.folder)
-        measured = ", measurements" if folder.table("measurements").exists() else ""
-        own = (
-            ", notebook.ipynb" * folder.notebook.exists() + ", analysis/" * folder.analysis.exists()
-        )
-        return (
-            f"{self.folder}: sound\nDigest: {self.digest}\n"
-            f"Checked by hash only: transcripts{heard}{measured}, timings, report.html{own}"
-        )
+    except DamagedBundleError as error:
+        return Verdict(path, None, [str(error)])
 
 
-def audit(root: Path, *, expect: str | None = None, relisten_to: int = 0) -> Verdict:
-    """Raises InputError only if `root` is not a round that this release can audit."""
-    folder = RoundFolder(root)
-    if not any(path.exists() for path in (folder.manifest, folder.plan)):
-        raise InputError(f"{root}: not a round's folder, for it has no manifest.json")
+def audit_received(received: Received, name: Path, expect: str | None = None) -> Verdict:
+    folder, findings = received.folder, list(received.faults)
+    if not any(map(os.path.lexists, (folder.manifest, folder.plan))):
+        raise InputError(f"{name}: not a round's folder, for it has no manifest.json")
     if folder.manifest.is_symlink() or not folder.manifest.is_file():
-        return Verdict(root, None, ["manifest.json: missing"])
+        return Verdict(name, None, ["manifest.json: missing"])
 
-    digest, findings = round_digest(folder), []
+    digest = round_digest(folder)
     if expect and expect.lower() != digest:
         findings.append(f"manifest.json: the digest is not the expected {expect}")
     try:
         for finding in _findings(folder):
             findings.append(finding)
-    except NewerFormatError:
-        raise
+    except NewerFormatError as error:
+        raise NewerFormatError(f"{name}: {str(error).removeprefix(f'{folder.root}/')}") from error
     except InputError as unreadable:
-        findings.append(str(unreadable).removeprefix(f"{root}/"))
-    if findings or not relisten_to:
-        return Verdict(root, digest, list(dict.fromkeys(findings)))
-    tables = Tables.read(folder)
-    findings += relisten(Plan.load(folder.plan), tables, folder, relisten_to)
-    return Verdict(root, digest, findings, min(relisten_to, len(tables.outputs)))
+        findings.append(str(unreadable).removeprefix(f"{folder.root}/"))
+    optional = {
+        "measurements": folder.table("measurements"),
+        "report.html": folder.report,
+        "notebook.ipynb": folder.notebook,
+        "analysis/": folder.analysis,
+    }
+    hashed = [each for each, path in optional.items() if os.path.lexists(path)]
+    return Verdict(name, digest, list(dict.fromkeys(findings)), hashed)
 
 
 def _findings(folder: RoundFolder) -> Iterator[str]:
     manifest, contents = Manifest.read(folder), folder.contents()
-    if odd := [name for name, path in contents.items() if path.is_symlink() or not path.is_file()]:
+    if odd := folder.irregular():
         yield from (
             f"{name}: a link or a device, where a round holds only plain files" for name in odd
         )

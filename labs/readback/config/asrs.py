@@ -37,6 +37,9 @@ class AsrSettings(ModelSettings):
     def sources(self) -> dict[str, Source]:
         return {"model": Source(self.model, _MODEL_FILES, self.revision)}
 
+    def modules(self) -> list[str]:
+        return [*super().modules(), "readback.listen.hearing"]
+
     def knows(self, language: Language) -> bool:
         return language in self.languages
 

@@ -16,6 +16,8 @@ from readback.shipped import shipped
 
 Model = TypeVar("Model", bound=BaseModel)
 
+_LARGEST_MB = 1
+
 
 @dataclass(frozen=True)
 class Node:
@@ -28,12 +30,12 @@ class Node:
     @classmethod
     def load(cls, file: Path) -> Self:
         try:
-            root = cls(YAML().load(read_text(file)), file)
+            root = cls(YAML().load(read_text(file, _LARGEST_MB)), file)
         except MarkedYAMLError as error:
             raise cls(None, file, error.problem_mark.line + 1).error(
                 f"not valid YAML: {error.problem}"
             ) from error
-        except YAMLError as error:
+        except (YAMLError, RecursionError, ValueError) as error:
             raise cls(None, file).error(f"not valid YAML: {error}") from error
         if not isinstance(root.value, Mapping):
             raise root.error("write the file as `key: value` lines")
@@ -51,6 +53,10 @@ class Node:
         if not self.value:
             raise self.error("the list is empty; name at least one")
         return [self[index] for index in range(len(self.value))]
+
+    def as_written(self, key: str) -> Any:
+        """The value of one of its file's top keys, with every scalar as text."""
+        return YAML(typ="base").load(read_text(self.file)).get(key, self.value)
 
     def path(self) -> Path:
         """The value as a path from this file's folder."""

@@ -1,5 +1,6 @@
 """Reading a round file, whose list entries are names from config/ or inline mappings."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache
@@ -25,6 +26,7 @@ _DEFAULTS = {
     "development": ["development-sentences", "development-chinese"],
     "asrs": {"en": ["whisper-base", "wav2vec2"], "zh": ["qwen3-asr", "whisper-small"]},
 }
+_TEXTUAL = ("id", "title", "showcases")  # where YAML would take 007 for the number 7
 Named = TypeVar("Named", Route, AsrSettings, MeasureSettings, Entrant)
 Kind = TypeVar("Kind", bound=ModelSettings)
 
@@ -36,8 +38,10 @@ def load_round(file: Path, results: Path) -> Round:
         if key not in given:
             raise root.error(f"a round needs `{key}`")
 
-    fields = {"id": file.stem} | {
-        key: node.value for key, node in given.items() if key not in _DEFAULTS
+    fields = {"id": re.sub(r"[^\w.+-]+", "-", file.stem).strip(".+-")[:64]} | {
+        key: node.as_written(key) if key in _TEXTUAL else node.value
+        for key, node in given.items()
+        if key not in _DEFAULTS
     }
     for key in ("texts", "development"):
         fields[key] = [_text_set(entry) for entry in given[key].entries()]
@@ -80,6 +84,10 @@ def named_asr(name: str) -> AsrSettings:
     if name not in known.value:
         raise InputError(f"{name!r} is not a named ASR; {suggest(name, known.value)}")
     return _of_its_kind(known[name], {"name": name, **known[name].value}, ASR_KINDS)
+
+
+def named_asrs() -> list[AsrSettings]:
+    return list(map(named_asr, _catalogue("asrs").value))
 
 
 def _keys(root: Node, extending: tuple[Path, ...]) -> dict[str, Node]:

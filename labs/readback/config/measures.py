@@ -26,6 +26,9 @@ class MeasureSettings(ModelSettings):
     def adapter(self) -> str:
         return f"readback.measure.{self.kind}"
 
+    def modules(self) -> list[str]:
+        return [*super().modules(), "readback.measure.meter"]
+
     def knows(self, language: Language) -> bool:
         return True
 

@@ -23,8 +23,8 @@ from readback.config.settings import (
     Name,
     Settings,
 )
-from readback.config.systems.piper import TEACHER_VOICE, PiperVoice
-from readback.files import digest
+from readback.config.systems.piper import TEACHER_VOICE, PiperVoice, piper_voice
+from readback.files import digest, file_sha256
 from readback.models.activation_names import ActivationName
 from readback.models.blockflow.shape import PAPER, FlowShape
 from readback.models.oscillatts.shape import OscillaShape
@@ -45,7 +45,12 @@ class Schedule(Settings):
     def weights_in(self, out: Path, data: Mapping[str, str] | None = None) -> Path:
         """A folder for each recipe and its data keeps one from resuming another's checkpoint."""
         settings = self.model_dump(mode="json", exclude=LOCATIONS) | dict(data or {})
-        return out / f"{self.model}-{digest(settings)[:12]}" / f"{self.model}.safetensors"
+        name = digest([settings, list(map(file_sha256, self._learns_from()))])[:12]
+        return out / f"{self.model}-{name}" / f"{self.model}.safetensors"
+
+    def _learns_from(self) -> list[Path]:
+        """Files of the user's own, which can change under one name."""
+        return []
 
 
 class OnADevice(Schedule):
@@ -53,14 +58,17 @@ class OnADevice(Schedule):
     bfloat16: bool = False
 
 
-class FromWordNet(Settings):
+class FromWordNet(Schedule):
     """From a teacher's readings of WordNet's examples."""
 
     wordnet: BesideTheFile
     sentences: PositiveInt
 
+    def _learns_from(self) -> list[Path]:
+        return [*super()._learns_from(), *sorted(self.wordnet.glob("data.*"))]
 
-class TalkerRecipe(FromWordNet, Schedule):
+
+class TalkerRecipe(FromWordNet):
     model: Literal["talker"]
     teacher: PiperVoice = TEACHER_VOICE
     steps: PositiveInt
@@ -114,6 +122,10 @@ class OscillaRecipe(OnADevice):
     speech_layers: PositiveInt = 12
     judged: PositiveInt | None = None  # crops of a batch that the discriminator hears; else all
 
+    def _learns_from(self) -> list[Path]:
+        own = Path(self.speech_model).glob("*") if Path(self.speech_model).is_absolute() else ()
+        return [*super()._learns_from(), *sorted(filter(Path.is_file, own))]
+
 
 class TaughtOscillaRecipe(FromWordNet, OscillaRecipe):
     voices: dict[Name, PiperVoice] = Field(min_length=1)
@@ -123,6 +135,10 @@ class TaughtOscillaRecipe(FromWordNet, OscillaRecipe):
         if self.sentences < len(self.voices):
             raise ValueError("there must be at least one of the `sentences` for each voice")
         return self
+
+    def _learns_from(self) -> list[Path]:
+        own = (piper_voice(each) for each in self.voices.values() if Path(each).is_absolute())
+        return [*super()._learns_from(), *(file for voice in own for file in voice.files())]
 
 
 class RecordedOscillaRecipe(OscillaRecipe):

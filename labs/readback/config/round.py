@@ -137,7 +137,8 @@ class Round(Settings):
     limits: Limits = Limits()
     timing: Literal["latency", "throughput"] = "latency"
     batch: int | None = Field(None, ge=1, le=1024)  # the most requests in one
-    showcases: tuple[str, ...] = ()  # text ids, named before any result is seen
+    # Text ids, named before any result is seen.
+    showcases: Annotated[tuple[str, ...], _LISTED[0]] = ()
     reproduces: Path | None = None  # an earlier round's folder
     analysis: ExistingFile | None = None  # Snakemake rules of its own
     notebook: bool = True

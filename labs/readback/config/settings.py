@@ -6,9 +6,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, get_args
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue, ValidationInfo
 
 from readback.hub import Source
+from readback.keys import keys_in
 from readback.texts.language import Language
 
 
@@ -19,15 +20,15 @@ def is_from_a_file(info: ValidationInfo) -> bool:
 
 def _beside_the_file(written: str | Path, info: ValidationInfo) -> Path:
     """A link keeps its own name, since its companions lie beside it and not beside its target."""
+    if not is_from_a_file(info):
+        return Path(written)
     path = Path(str(info.context)) / Path(written).expanduser()
     return path.resolve() if path.is_dir() else path.parent.resolve() / path.name
 
 
 def _existing_file(path: Path, info: ValidationInfo) -> Path:
-    if is_from_a_file(info):
-        path = _beside_the_file(path, info)
-        if not path.is_file():
-            raise ValueError(f"no such file: {path}")
+    if is_from_a_file(info) and not (path := _beside_the_file(path, info)).is_file():
+        raise ValueError(f"no such file: {path}")
     return path
 
 
@@ -61,11 +62,20 @@ def _plain_name(name: str) -> str:
     return name
 
 
+def _holding_no_key(fields: dict[str, JsonValue], info: ValidationInfo) -> dict[str, JsonValue]:
+    if is_from_a_file(info) and (name := next(keys_in(fields), None)):
+        raise ValueError(
+            f"`{name}` would be sealed with the round; keep a key in an environment variable"
+        )
+    return fields
+
+
 Name = Annotated[str, Field(max_length=64), AfterValidator(_plain_name)]
 BesideTheFile = Annotated[Path, AfterValidator(_beside_the_file)]
 ExistingFile = Annotated[Path, AfterValidator(_existing_file)]
 ExistingFolder = Annotated[Path, AfterValidator(_existing_folder)]
 HubModel = Annotated[str, path_or_name(r"\w[\w.-]*/\w[\w.-]*", "openai/whisper-base")]
+OwnFields = Annotated[dict[str, JsonValue], AfterValidator(_holding_no_key)]
 Device = Literal["cpu", "cuda"]
 
 
@@ -91,6 +101,10 @@ class ModelSettings(Settings):
     def adapter(self) -> str | None:
         """The module whose `load` makes the model in a worker; None if nothing is loaded."""
         return None
+
+    def modules(self) -> list[str]:
+        """Where the code starts that makes its results."""
+        return [self.adapter] if self.adapter else []
 
     @property
     @abstractmethod

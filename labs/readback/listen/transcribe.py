@@ -10,6 +10,7 @@ from readback.plan.identity import confirm
 from readback.plan.plan import Plan
 from readback.shard import WHOLE, Shard
 from readback.store.content import Store
+from readback.store.folder import RoundFolder
 from readback.store.records import Hearing, Joined, Transcript
 from readback.worker.runtime import runtime_of
 
@@ -17,7 +18,13 @@ _SECONDS_TO_START = 10  # of audio: what a call costs however short it is
 
 
 def transcribe(
-    plan: Plan, name: str, outputs: list[Joined], store: Store, threads: int, shard: Shard = WHOLE
+    plan: Plan,
+    name: str,
+    outputs: list[Joined],
+    folder: RoundFolder,
+    store: Store,
+    threads: int,
+    shard: Shard = WHOLE,
 ) -> tuple[list[Transcript], int]:
     """The transcripts, and how many of them took no new work."""
     asr, identity = plan.asrs()[name], plan.asr_identities[name]
@@ -33,7 +40,7 @@ def transcribe(
         hearings, new = store.recall_or_make(
             dict(wanted),
             Hearing,
-            lambda output: recogniser.hear(Audio.read(store.wav(output.sha256)), output.language),
+            lambda output: recogniser.hear(Audio.read(folder.root / output.wav), output.language),
             before_new=lambda: confirm(asr, identity),
             label=shard.label("transcribe", name),
         )

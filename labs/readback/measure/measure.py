@@ -10,11 +10,18 @@ from readback.plan.identity import confirm
 from readback.plan.plan import Plan
 from readback.shard import WHOLE, Shard
 from readback.store.content import Store
-from readback.store.records import Joined, Measurement, Reading
+from readback.store.folder import RoundFolder
+from readback.store.records import Joined, Measurement, Reading, wav_path
 
 
 def measure(
-    plan: Plan, name: str, outputs: list[Joined], store: Store, threads: int, shard: Shard = WHOLE
+    plan: Plan,
+    name: str,
+    outputs: list[Joined],
+    folder: RoundFolder,
+    store: Store,
+    threads: int,
+    shard: Shard = WHOLE,
 ) -> tuple[list[Measurement], str]:
     """The measurements, and a line on how many outputs took no new work."""
     settings, identity = plan.measures()[name], plan.measure_identities[name]
@@ -32,8 +39,8 @@ def measure(
 
     def read(output: Joined) -> Reading:
         sha256 = references[output.key]
-        reference = clips.get(sha256, store.wav(sha256)) if sha256 else None
-        return meter.read(store.wav(output.sha256), reference)
+        reference = clips.get(sha256, folder.root / wav_path(sha256)) if sha256 else None
+        return meter.read(folder.root / output.wav, reference)
 
     with closing(meter):
         readings, new = store.recall_or_make(

@@ -8,7 +8,7 @@ from readback.config.load import load_round
 from readback.config.round import Entrant, Round
 from readback.errors import InputError
 from readback.files import digest
-from readback.plan.code import imported_files
+from readback.plan.code import deciding_files
 from readback.plan.frozen import Earlier, FrozenRound
 from readback.plan.plan import Plan
 from readback.store.content import Store
@@ -50,7 +50,7 @@ def _with_weights_to_train(round_: Round, store: Store) -> Round:
     """Where each recipe's weights will lie, which changes with the code that trains them."""
     if not round_.trained():
         return round_
-    folder = store.training(digest(hash_files(imported_files("readback.train.oscillatts"))))
+    folder = store.training(digest(hash_files(deciding_files("readback.train.oscillatts"))))
     placed = {
         name: system.model_copy(update={"weights": system.recipe.weights_in(folder)})
         for name, system in round_.trained().items()

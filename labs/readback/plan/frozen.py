@@ -90,6 +90,9 @@ class FrozenRound(Record):
             language for language, asrs in self.round.asrs.items() if not is_asr or model in asrs
         }
 
+    def code_files(self) -> dict[str, Path]:
+        return snapshot_files(self.round, self.models())
+
     def stamp(self) -> str:
         """Changes with anything that the round is made from; quick enough to take on every run."""
         models = self.models()
@@ -97,7 +100,7 @@ class FrozenRound(Record):
         return digest(
             [
                 self.model_dump(mode="json", include=set(FrozenRound.model_fields)),
-                hash_files(snapshot_files(self.round)),
+                hash_files(self.code_files()),
                 [libraries_of(model) for model in models if not waits_for_conda(model)],
                 [
                     (status.st_size, status.st_mtime_ns, status.st_ctime_ns)

@@ -2,12 +2,10 @@
 
 from typing import Any
 
-from readback.config.measures import MeasureSettings
 from readback.config.settings import ModelSettings
-from readback.config.systems.base import SystemSettings
 from readback.errors import InputError
 from readback.files import digest
-from readback.plan.code import imported_files
+from readback.plan.code import deciding_files
 from readback.store.manifest import hash_files
 from readback.store.records import Record
 
@@ -31,19 +29,10 @@ def weights_digest(model: ModelSettings) -> str:
 
 
 def identify(model: ModelSettings) -> Identity:
-    match model:
-        case SystemSettings():
-            modules = [model.caller.partition(":")[0], "readback.speak.request"]
-        case MeasureSettings():
-            modules = ["readback.measure.meter"]
-        case _:
-            modules = ["readback.listen.hearing"]
-    if model.adapter:
-        modules.append(model.adapter)
     return Identity(
         settings=model.decisive(),
         weights=weights_digest(model),
-        code=hash_files(imported_files(*modules)),
+        code=hash_files(deciding_files(*model.modules())),
     )
 
 

@@ -7,7 +7,6 @@ from typing import Self
 from pydantic import Field, ValidationError, model_validator
 
 from readback.errors import InputError, explain
-from readback.plan.code import snapshot_files
 from readback.plan.frozen import FrozenRound
 from readback.plan.identity import Identity, identify
 from readback.store.manifest import hash_files
@@ -76,7 +75,7 @@ class Plan(FrozenRound):
                 for each in frozen.round.systems
                 if each.system.block_frames
             },
-            code=hash_files(snapshot_files(frozen.round)),
+            code=hash_files(frozen.code_files()),
             inputs=frozen.stamp(),
             run=run,
         )

@@ -9,7 +9,7 @@ from readback.store.summary_files import Summary
 from readback.store.tables import Tables, read_table
 
 
-def render(plan: Plan, folder: RoundFolder) -> str:
+def render(plan: Plan, folder: RoundFolder, *, notebook: bool = True) -> str:
     tables = Tables.read(folder)
     summaries = {name: read_table(folder.table(name)) for name in plan.summaries()}
     rows = {name: table.to_pylist() for name, table in summaries.items()}
@@ -23,6 +23,7 @@ def render(plan: Plan, folder: RoundFolder) -> str:
         "report/report.html",
         plan=plan,
         round=plan.round,
+        notebook=notebook and plan.round.notebook,
         missed=wording.missed_limits(summary("limits")),
         cautions=[
             *wording.too_few_texts(summary("shares")),

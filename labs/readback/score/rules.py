@@ -21,6 +21,9 @@ class Rules:
     zh: str
     pooled: bool = True  # else a table's rate is the mean of its rows' rates
 
+    def modules(self) -> list[str]:
+        return [f"readback.score.{each.partition(':')[0]}" for each in (self.en, self.zh)]
+
     def tokeniser(self, language: Language) -> Tokeniser:
         return _resolve(f"readback.score.{self.en if language == 'en' else self.zh}")
 

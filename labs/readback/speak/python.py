@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from readback.adapter import Floats, Prompt, Setup, Speaker, Speech
+from readback.keys import without_keys
 
 if TYPE_CHECKING:
     from readback.config.systems.python import OwnClassSettings, PythonSettings
@@ -35,7 +36,7 @@ class Checked:
             samples=as_floats(speech.samples, speech.sample_rate),
             sample_rate=int(speech.sample_rate),
             tokens=tokens,
-            fault=speech.fault and str(speech.fault),
+            fault=speech.fault and without_keys(str(speech.fault)),
         )
 
 

@@ -3,8 +3,9 @@
 import soundfile
 
 from readback.adapter import Prompt, Speech
-from readback.audio import decode
+from readback.audio import TooLongError, decode
 from readback.config.systems.recordings import RecordingsSettings, Sidecar
+from readback.errors import InputError
 from readback.speak.caller import Attempt, Caller, no_speech
 
 
@@ -22,9 +23,11 @@ class RecordingsCaller(Caller[RecordingsSettings]):
         recording = self.system.folder / name
         sidecar = Sidecar.of(recording)
         try:
-            speech = Speech(*decode(recording.read_bytes()), sidecar.tokens)
+            speech = Speech(*decode(recording), sidecar.tokens)
         except soundfile.LibsndfileError as error:
             speech = no_speech(f"{name} is not audio: {error.error_string}")
+        except TooLongError as error:  # not the system's fault, so it is not charged to it
+            raise InputError(f"{recording}: {error}; split it") from error
         except ValueError as error:
             speech = no_speech(f"{name}: {error}")
         return [Attempt(speech, sidecar.seconds, cap=sidecar.cap)]

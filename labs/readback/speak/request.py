@@ -30,10 +30,9 @@ def record(attempt: Attempt, prompt: Prompt, terms: Terms, store: Store) -> Take
         tokens = tokens[: tokens.index(terms.eos) + 1]  # anything after EOS is padding
     if tokens and cap and len(tokens) > cap:
         fault = fault or "went on past its cap"
-    finite = np.isfinite(speech.samples)
-    if not finite.all():
+    if not np.isfinite(samples := speech.samples).all():
         fault = fault or "non-finite audio"
-    samples = np.where(finite, speech.samples, 0)
+        samples = np.nan_to_num(samples, posinf=0, neginf=0)
     sound = store.put(Audio.from_floats(samples, speech.sample_rate))
     stop, reason = stop_of(
         natural=terms.natural_stop,
@@ -54,8 +53,8 @@ def record(attempt: Attempt, prompt: Prompt, terms: Terms, store: Store) -> Take
         tokens=tokens,
         blocks=[BlockLog(**block) for block in speech.blocks] if speech.blocks else None,
         request_seed=prompt.seed if terms.samples or prompt.must_sample else None,
-        peak=float(np.abs(samples).max(initial=0)),
-        clipped=int((np.abs(samples) > 1).sum()),
+        peak=float(max(samples.max(initial=0), -samples.min(initial=0))),
+        clipped=int(np.count_nonzero(samples > 1) + np.count_nonzero(samples < -1)),
         generate_seconds=attempt.seconds,
         batch_size=attempt.batch_size,
         batch_seconds=attempt.batch_seconds,

@@ -9,10 +9,13 @@ import soundfile
 import urllib3
 
 from readback.adapter import Prompt, Speech
-from readback.audio import decode
+from readback.audio import TooLongError, decode
 from readback.config.systems.openai import OpenAISettings
 
 _LARGEST_REPLY_MB = 512
+_MOST_SAMPLES = (
+    _LARGEST_REPLY_MB * 2**20 // 2
+)  # as many as that holds in 16 bits, if not compressed
 _MAY_PASS = frozenset({408, 409, 425, 429, *range(500, 600)})
 _QUOTED_CHARACTERS = 200
 
@@ -45,7 +48,9 @@ class SpeechClient:
         except (requests.RequestException, urllib3.exceptions.HTTPError) as error:
             raise self._described(error) from None
         try:
-            samples, rate = decode(body)
+            samples, rate = decode(body, _MOST_SAMPLES)
+        except TooLongError as error:
+            raise ServerError(f"audio {error}", may_pass=False) from None
         except (soundfile.SoundFileError, ValueError):
             reason = f"not audio: {self._quoted(body)}" if body else "an empty body"
             raise ServerError(reason) from None

@@ -26,6 +26,10 @@ class RoundFolder:
         return self.root / "notebook.ipynb"
 
     @property
+    def audio(self) -> Path:
+        return self.root / "audio"
+
+    @property
     def code(self) -> Path:
         return self.root / "code"
 
@@ -43,6 +47,15 @@ class RoundFolder:
 
     def name_of(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
+
+    def irregular(self) -> list[str]:
+        """Links, pipes and devices, through which reading could leave the folder or never end."""
+        present = self.contents() | {self.manifest.name: self.manifest}
+        return [
+            name
+            for name, path in present.items()
+            if path.is_symlink() or (path.exists() and not path.is_file())
+        ]
 
     def contents(self) -> dict[str, Path]:
         """Every entry but plain folders and the manifest. Links are listed, never followed."""

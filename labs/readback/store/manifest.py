@@ -7,10 +7,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Self
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from readback.errors import InputError, explain
-from readback.files import file_sha256, write_atomically
+from readback.files import file_sha256, remove_partial_files, write_atomically
 from readback.store.folder import RoundFolder
 
 FORMAT = 1
@@ -22,7 +22,7 @@ class NewerFormatError(InputError):
 
 class Manifest(BaseModel):
     format: int = FORMAT
-    id: str
+    id: str = Field(pattern=r"^\w[^/]*$")
     readback: str
     scoring_rules: dict[str, int]  # their versions
     outcome_rules: int
@@ -42,7 +42,7 @@ class Manifest(BaseModel):
             return cls.model_validate(fields)
         except ValidationError as error:
             raise InputError(f"{folder.manifest}: {explain(error)}") from error
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, RecursionError) as error:
             raise InputError(f"{folder.manifest}: cannot be read as JSON") from error
 
 
@@ -57,6 +57,7 @@ def hash_files(files: Mapping[str, Path]) -> dict[str, str]:
 
 def seal(built: RoundFolder, manifest: Manifest, target: RoundFolder) -> None:
     """Move a finished round into place. Whatever was there keeps its files, under its digest."""
+    remove_partial_files(built.root)
     listed = manifest.model_copy(update={"files": hash_files(built.contents())})
     write_atomically(built.manifest, listed.model_dump_json(indent=1).encode() + b"\n")
     if target.manifest.exists():

@@ -14,6 +14,8 @@ class Sealed:
         self.folder = RoundFolder(root)
         if not self.folder.manifest.is_file():
             raise InputError(f"{root}: not a sealed round, for it has no manifest.json")
+        if irregular := self.folder.irregular():
+            raise InputError(f"{root / irregular[0]} is not a plain file, as it was when sealed")
         self._files = Manifest.read(self.folder).files
 
     def intact(self, path: Path) -> Path:
@@ -23,7 +25,7 @@ class Sealed:
         return path
 
     def tables(self) -> Tables:
-        for path in self.folder.table("outputs").parent.glob("*.parquet"):
+        for path in self.folder.root.rglob("tables/*.parquet"):
             self.intact(path)
         return Tables.read(self.folder)
 

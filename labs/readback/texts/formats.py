@@ -11,7 +11,7 @@ from readback.texts.text import LONGEST_TEXT
 
 Rows = Iterator[tuple[int, dict[str, Any]]]
 
-_COLUMNS = ("id", "text", "language", "role", "group", "reference_audio", "reference_text")
+COLUMNS = ("id", "text", "language", "role", "group", "reference_audio", "reference_text")
 _SEED_LIST_FIELDS = (
     ("id", "text", "reference_audio"),
     ("id", "reference_text", "reference_audio", "text"),
@@ -40,7 +40,7 @@ def _seed_list_rows(path: Path) -> Rows:
 
 
 def _sheet_rows(path: Path) -> Rows:
-    return sheet_rows(path, _COLUMNS, needed="text", longest_cell=2 * LONGEST_TEXT)
+    return sheet_rows(path, COLUMNS, needed="text", longest_cell=2 * LONGEST_TEXT)
 
 
 _READERS: dict[str, Callable[[Path], Rows]] = {

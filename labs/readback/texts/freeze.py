@@ -1,28 +1,43 @@
 """A round's texts, read once and checked against their frozen hashes."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 from pydantic import ValidationError
+from rapidfuzz.distance import OSA
 
 from readback.config.round import TextSet
 from readback.errors import InputError, explain
 from readback.files import file_sha256
-from readback.texts.formats import read_rows
+from readback.texts.formats import COLUMNS, read_rows
 from readback.texts.language import is_sayable, script_language
-from readback.texts.text import Text
+from readback.texts.text import LONGEST_TEXT, Text
+
+MOST_TEXTS = 250_000
+
+# One slip, unless a name is long, or so short that one makes another name, such as `uid`.
+_SLIPS = {"id": 0, "language": 2, "reference_audio": 2, "reference_text": 2}
 
 
 def freeze(text_sets: Iterable[TextSet]) -> list[Text]:
     texts: list[Text] = []
     places: dict[str, str] = {}
     for text_set in text_sets:
-        rows = list(read_rows(text_set.file))
+        rows = list(islice(read_rows(text_set.file), MOST_TEXTS - len(texts) + 1))
+        if len(texts) + len(rows) > MOST_TEXTS:
+            raise InputError(
+                f"{text_set.file}:{rows[-1][0]}: a round has at most {MOST_TEXTS:,} texts; "
+                "put the rest in another"
+            )
         _refuse_if_edited(text_set)
         if not rows:
             raise InputError(f"{text_set.file}: no texts in it")
         for position, (line, row) in enumerate(rows, 1):
             place = f"{text_set.file}:{line}"
+            if misspelt := _misspelt(tuple(row)):
+                raise InputError(f"{place}: {misspelt}")
             text = _text({"id": f"{text_set.file.stem}-{position}"} | row, text_set, place)
             if text.id in places:
                 raise InputError(
@@ -41,9 +56,22 @@ def _refuse_if_edited(text_set: TextSet) -> None:
         )
 
 
+@lru_cache
+def _misspelt(keys: tuple[str, ...]) -> str | None:
+    """Other columns are ignored, but not one that is nearly a column that the row lacks."""
+    lacking = [column for column in COLUMNS if column not in keys]
+    for key in (each for each in keys if each not in COLUMNS):
+        for meant in lacking:
+            if OSA.distance(key, meant) <= _SLIPS.get(meant, 1):
+                return f"unknown key {key!r}; write {meant!r}, or a name less like it"
+    return None
+
+
 def _text(row: dict[str, Any], text_set: TextSet, place: str) -> Text:
     row = {key: value.strip() if isinstance(value, str) else value for key, value in row.items()}
     text = row.get("text")
+    if isinstance(text, str) and len(text) > LONGEST_TEXT:
+        raise InputError(f"{place}: a text has at most {LONGEST_TEXT:,} characters; split it")
     if not isinstance(text, str) or not is_sayable(text):
         raise InputError(f"{place}: no `text` with something to say; fill it in or remove the row")
     language = row.get("language") or text_set.language or script_language(text)

@@ -18,6 +18,7 @@ from typing import Any
 import numpy as np
 
 from readback.adapter import Floats, Measured, Prompt, Setup
+from readback.keys import without_keys
 from readback.machine import peak_memory_mb
 from readback.startup import rare_collections
 from readback.strategy import Strategy
@@ -62,10 +63,10 @@ def _serve(connection: Connection) -> None:
             else:
                 send(connection, model.listen(samples, fields["language"])._asdict())
         except Exception as error:
-            traceback.print_exc()
+            sys.stderr.write(without_keys(traceback.format_exc()))
             frame = traceback.extract_tb(error.__traceback__)[-1]
             place = f"{Path(frame.filename).name}:{frame.lineno}"
-            send(connection, {"error": f"{type(error).__name__} at {place}: {error}"})
+            send(connection, {"error": without_keys(f"{type(error).__name__} at {place}: {error}")})
             return
 
 

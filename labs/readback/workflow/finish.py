@@ -1,6 +1,5 @@
 """The end of every run, so that "nothing to be done" never stands in for an audit."""
 
-import shutil
 import sys
 
 from readback.audit.audit import audit
@@ -11,7 +10,7 @@ from readback.workflow.work import Work
 
 
 def finish(work: Work) -> None:
-    shutil.rmtree(work.every_attempt, ignore_errors=True)
+    work.close()
     sealed = RoundFolder(work.sealed.root.resolve())
     verdict = audit(sealed.root)
     if verdict.findings:

@@ -3,6 +3,7 @@
 import uuid
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from readback.files import write_atomically
@@ -22,9 +23,9 @@ class Job:
     threads: int
     shard: Shard
 
-    @property
+    @cached_property
     def store(self) -> Store:
-        return Store.of(self.work.results)
+        return Store.of(self.work.results).used_by(self.run_name(), self.work.results)
 
     def frozen(self) -> FrozenRound:
         return FrozenRound.model_validate_json(self.work.frozen.read_bytes())

@@ -8,9 +8,9 @@ import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from readback.errors import ERROR_PREFIX, MISSED_PREFIX, InputError
+from readback.errors import ERROR_PREFIX, FULL_DISK, MISSED_PREFIX, InputError, is_full_disk
 from readback.progress import PROGRESS_PREFIX
-from readback.shipped import HOME
+from readback.shipped import HOME, SNAKEFILE
 from readback.workflow import lifeline
 from readback.workflow.targets import Target
 from readback.workflow.work import WORK_FOLDER
@@ -39,7 +39,7 @@ def run_round(
         json.dump({"round": str(file.resolve()), "results": "."}, config)
         config.flush()
         command = [sys.executable, "-P", "-m", "readback.workflow.engine"]
-        command += ["--snakefile", str(HOME / "Snakefile")]
+        command += ["--snakefile", str(SNAKEFILE)]
         command += ["--directory", str(results.resolve()), "--configfile", config.name]
         command += ["--cores", str(cores)] * bool(cores) + list(options)
         with subprocess.Popen(
@@ -48,6 +48,8 @@ def run_round(
             chatter, status = _relay(snakemake.stderr or ())
     if not snakemake.returncode:
         return 0
+    if not status and any(map(is_full_disk, chatter)):
+        raise InputError(FULL_DISK)
     if not status:
         sys.stderr.writelines(chatter)
     return status or _UNEXPLAINED

@@ -3,6 +3,7 @@
 Each stage imports its own code, so that no job pays for another's libraries.
 """
 
+import shutil
 from importlib.metadata import version
 from pathlib import Path
 
@@ -10,7 +11,6 @@ from pydantic import TypeAdapter
 
 from readback.files import write_atomically
 from readback.plan.check import freeze_round
-from readback.plan.code import snapshot_files
 from readback.plan.plan import Plan
 from readback.progress import say
 from readback.store.folder import RoundFolder
@@ -33,7 +33,8 @@ _STRATEGIES = TypeAdapter(dict[str, Strategy])  # by route
 def freeze(job: Job) -> None:
     frozen = freeze_round(Path(job.subject), job.work.results)
     built = job.work.built
-    for name, path in snapshot_files(frozen.round).items():
+    job.run_name()  # before jobs that run side by side could each make one
+    for name, path in frozen.code_files().items():
         write_atomically(built.code / name, path.read_bytes())
     if frozen.round.reproduces:
         earlier = RoundFolder(frozen.round.reproduces)
@@ -44,7 +45,7 @@ def freeze(job: Job) -> None:
 
 def train(job: Job) -> None:
     system = job.frozen().round.trained()[job.subject]
-    if not (system.recipe and system.weights) or system.weights.exists():
+    if not (system.recipe and system.weights) or job.store.holds_trained(system.weights):
         return
     import torch
     from filelock import FileLock
@@ -56,6 +57,7 @@ def train(job: Job) -> None:
     # Another system or round may have the same recipe; the second finds its checkpoints finished.
     with FileLock(system.weights.with_suffix(".lock")):
         train(system.recipe, system.weights.parents[1])
+        job.store.note_trained(system.weights)
 
 
 def calibrate(job: Job) -> None:
@@ -92,6 +94,7 @@ def join(job: Job) -> None:
         "requests", Request, planned.system_identities, planned, "piece", "attempt"
     )
     outputs = join(planned, requests, job.store)
+    shutil.rmtree(work.built.audio, ignore_errors=True)  # an earlier try may have had other audio
     # Copies, not links: an edit in a round's folder must not reach the store or other rounds.
     for wav, sha256 in {each.wav: each.sha256 for each in (*requests, *outputs)}.items():
         write_atomically(work.built.root / wav, job.store.wav(sha256).read_bytes())
@@ -104,7 +107,7 @@ def transcribe(job: Job) -> None:
 
     outputs = read_rows(job.work.joined, Joined)
     transcripts, reused = transcribe(
-        job.planned(), job.subject, outputs, job.store, job.threads, job.shard
+        job.planned(), job.subject, outputs, job.work.built, job.store, job.threads, job.shard
     )
     write_rows(job.part_of("transcripts"), transcripts, Transcript)
     job.say("transcribe", f"{len(transcripts)} outputs, {reused} reused")
@@ -115,7 +118,7 @@ def measure(job: Job) -> None:
 
     outputs = read_rows(job.work.joined, Joined)
     measurements, counts = measure(
-        job.planned(), job.subject, outputs, job.store, job.threads, job.shard
+        job.planned(), job.subject, outputs, job.work.built, job.store, job.threads, job.shard
     )
     write_rows(job.part_of("measurements"), measurements, Measurement)
     job.say("measure", counts)

@@ -44,18 +44,14 @@ class Target:
         check_machine(self._alone, runs_here=runs_here)
         if self._lock and self.is_finished():
             return []
-        work = self.work
-        for name, system in self.frozen.round.trained().items():
-            if not system.files()["weights"]:
-                work.trained(name).unlink(missing_ok=True)  # the store has lost them since
-        if not work.sealed.manifest.exists():
-            if work.sealed.root.exists():
-                raise InputError(
-                    f"{work.sealed.root.resolve()} exists and is not a sealed round; "
-                    "move it, or change the id"
-                )
-            work.receipt.unlink(missing_ok=True)  # the folder that it stood for has been removed
-        return [work.receipt]
+        sealed = self.work.sealed
+        if sealed.root.exists() and not sealed.manifest.exists():
+            raise InputError(
+                f"{sealed.root.resolve()} exists and is not a sealed round; "
+                "move it, or change the id"
+            )
+        self.work.reopen()
+        return [self.work.receipt]
 
     @cached_property
     def _alone(self) -> FrozenRound:

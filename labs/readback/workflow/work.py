@@ -1,6 +1,6 @@
 """Where a round is built. Rules and stages both take their paths from here."""
 
-from collections import Counter
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -52,6 +52,22 @@ class Work:
         """Stands for the sealed folder, which Snakemake would delete if it were an output."""
         return self.root / "sealed"
 
+    def reopen(self) -> None:
+        """Until the join, all that is here leads into the store, which may have changed since."""
+        if not (self.joined.exists() and self.built.plan.exists()):
+            self._remove(self.root)
+
+    def close(self) -> None:
+        self._remove(self.every_attempt)
+
+    def _remove(self, folder: Path) -> None:
+        """Moved away first, so that a kill leaves no half of it to be resumed."""
+        bin_ = self.results / WORK_FOLDER / "removing" / self.round
+        shutil.rmtree(bin_, ignore_errors=True)
+        if folder.exists():
+            bin_.parent.mkdir(exist_ok=True)
+            shutil.rmtree(folder.rename(bin_), ignore_errors=True)
+
     def trained(self, system: str) -> Path:
         return self.root / "trained" / system
 
@@ -62,10 +78,9 @@ class Work:
         return self.root / table / model / f"{shard}.parquet"
 
     def shards(self, table: str, model: str) -> list[Path]:
-        """One whole set. A run that was resumed on other cores may have left part of another."""
-        found = sorted(self.shard(table, model, "*").parent.glob("*.parquet"))
-        sets = Counter(Shard.parse(path.stem).of for path in found)
-        count = max(of for of, present in sets.items() if present == of)
+        """The newest set. A run that was resumed on other cores may have left another."""
+        found = self.shard(table, model, "*").parent.glob("*.parquet")
+        count = Shard.parse(max(found, key=lambda path: path.stat().st_mtime_ns).stem).of
         return [self.shard(table, model, Shard(n, count)) for n in range(1, count + 1)]
 
     def log(self, name: str) -> Path:

@@ -76,6 +76,9 @@ class SystemSettings(ModelSettings):
     def reuse(self) -> Reuse:
         return "always"
 
+    def modules(self) -> list[str]:
+        return [*super().modules(), self.caller.partition(":")[0], "readback.speak.request"]
+
     def end_token(self) -> int | None:
         """Its EOS, read from its files, so that the plan fixes it before any token is drawn."""
         return None

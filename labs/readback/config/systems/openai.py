@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import Annotated, ClassVar, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, Field, JsonValue
+from pydantic import AfterValidator, Field
 
+from readback.config.settings import OwnFields
 from readback.config.systems.base import EVERY_LANGUAGE, UnhashedSettings, VoicedSettings
 from readback.texts.language import Language
 from readback.texts.text import Text
@@ -31,7 +32,7 @@ class OpenAISettings(VoicedSettings, UnhashedSettings):
     model: str
     voice: Annotated[dict[Language, str], EVERY_LANGUAGE]
     response_format: Literal["wav", "flac", "mp3", "opus"] = "wav"
-    extra: dict[str, JsonValue] = Field({})  # more fields for the request's body
+    extra: OwnFields = Field({})  # more fields for the request's body
     # In capitals, which also keeps a key that was pasted here by mistake out of the round.
     key_env: str | None = Field(None, pattern=r"^[A-Z_][A-Z0-9_]*$")
     timeout_seconds: float = Field(120, gt=0, le=86_400)

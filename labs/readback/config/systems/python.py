@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import ClassVar, Literal, Self
 
-from pydantic import Field, JsonValue, model_validator
+from pydantic import Field, model_validator
 
-from readback.config.settings import ExistingFolder
+from readback.config.settings import ExistingFolder, OwnFields
 from readback.config.systems.base import Cap, NaturalStop, UnhashedSettings
 from readback.texts.language import Language
 
@@ -13,7 +13,7 @@ from readback.texts.language import Language
 class OwnClassSettings(UnhashedSettings):
     model: str = Field(pattern=r"^[\w.]+:\w+$")  # module:Class
     folder: ExistingFolder = Field(Path(), validate_default=True)  # where it runs and is imported
-    options: dict[str, JsonValue] = Field({})
+    options: OwnFields = Field({})
     languages: tuple[Language, ...] = ("en",)
     clones: bool = False
 

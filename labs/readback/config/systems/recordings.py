@@ -1,5 +1,6 @@
 """A folder of audio that was made elsewhere."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path, PurePath
@@ -85,13 +86,18 @@ def find_recordings(folder: Path, texts: Sequence[Text]) -> dict[str, str]:
             for file in sorted((folder / inside).iterdir()):
                 if file.suffix.lower() in AUDIO_ENDINGS and file.is_file():
                     for name in (file.stem, file.name):
-                        candidates[(inside / name).as_posix()].append(
+                        candidates[_composed((inside / name).as_posix())].append(
                             (inside / file.name).as_posix()
                         )
-    found = {text.id: candidates[text.id] for text in texts if text.id in candidates}
+    found = {text.id: names for text in texts if (names := candidates.get(_composed(text.id)))}
     if not found:
         raise ValueError(f"{folder} has no recording of any text; name each like {texts[0].id}.wav")
     for names in found.values():
         if len(names) > 1:
             raise ValueError(f"{folder} has both {' and '.join(names)}; keep one")
     return {id_: names[0] for id_, names in found.items()}
+
+
+def _composed(name: str) -> str:
+    """A Mac may write a file's é as two characters."""
+    return unicodedata.normalize("NFC", name)

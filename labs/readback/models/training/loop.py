@@ -1,6 +1,7 @@
 """An optimisation loop that resumes exactly where it was stopped."""
 
 import math
+import zipfile
 from collections.abc import Callable, Set
 from pathlib import Path
 
@@ -39,7 +40,7 @@ def optimise(
         in_order = [each for each in model.parameters() if each in matrices]
         optimisers.append(torch.optim.Muon(in_order, rate, decay, adjust_lr_fn="match_rms_adamw"))
     done = 0
-    if checkpoint.exists():
+    if _is_whole(checkpoint):
         saved = torch.load(checkpoint, weights_only=True)
         model.load_state_dict(saved["model"])
         for optimiser, state in zip(optimisers, saved["optimisers"], strict=True):
@@ -68,3 +69,12 @@ def optimise(
                     scratch,
                 )
             say(f"step {done}: " + ", ".join(f"{k} {v.item():.3f}" for k, v in losses.items()))
+
+
+def _is_whole(checkpoint: Path) -> bool:
+    """torch writes checksums, but does not read them."""
+    try:
+        with zipfile.ZipFile(checkpoint) as archive:
+            return archive.testzip() is None
+    except (FileNotFoundError, zipfile.BadZipFile):
+        return False
