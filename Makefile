@@ -5,7 +5,7 @@ SNAKEFMT := PATH="$(CURDIR)/$(BIN):$$PATH" snakefmt  # it looks for shfmt on the
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 QWEN_PYTHON = "$$($(BIN)/readback env qwen-tts)"
 
-.PHONY: round test lint format publish bench bench-qwen gpu-check slurm-check
+.PHONY: round test lint format publish bench bench-qwen gpu-check long-check slurm-check
 
 round: .venv/installed
 	$(BIN)/readback run "$(ROUND)"
@@ -18,6 +18,7 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check .
 	$(SNAKEFMT) --check Snakefile workflow tests
 	$(BIN)/snakemake --lint
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/mypy
 
 format: .venv/installed-dev
@@ -36,6 +37,9 @@ bench: .venv/installed-dev
 bench-qwen: results/qwen-full/config.json
 	$(BIN)/python benchmarks/qwen_requests.py > results/qwen-requests.json
 	$(QWEN_PYTHON) benchmarks/qwen.py results/qwen-full results/qwen-requests.json $(if $(FASTER),--faster "$(FASTER)")
+
+long-check: .venv/installed-dev
+	$(BIN)/pytest -s tests/long_check.py
 
 slurm-check: .venv/installed-dev
 	$(BIN)/pytest -s tests/slurm_check.py

@@ -11,9 +11,9 @@ from pyarrow import parquet
 from readback.audio import Audio
 from readback.audit.audit import audit
 from readback.files import file_sha256
+from readback.judge.scoring import judge_outputs, score_transcripts
+from readback.judge.summaries import summarise
 from readback.plan.plan import Plan
-from readback.score.scoring import judge_outputs, score_transcripts
-from readback.score.summaries import summarise
 from readback.store.manifest import hash_files, round_digest
 from readback.store.records import FindingRow, Output, Score
 from readback.store.summary_files import write_summary

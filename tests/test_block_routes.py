@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 from readback.errors import InputError
+from readback.judge.blocks import block_rows
 from readback.plan.check import freeze_round
 from readback.plan.plan import Plan
-from readback.score.blocks import block_rows
 from readback.speak.calibration import kept_lengths, size_for, threshold_for
 from readback.store.folder import RoundFolder
 from readback.store.records import BlockLog

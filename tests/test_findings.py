@@ -9,10 +9,10 @@ from readback.audio import Audio
 from readback.config.round import Thresholds
 from readback.findings.examine import examine
 from readback.findings.witness import Witness
+from readback.judge.outcomes import judge
 from readback.listen.loops import LOOP
 from readback.report.marks import marked
 from readback.report.wording import tell
-from readback.score.outcomes import judge
 from readback.store.records import Hearing, Waveform
 from readback.waveform import inspect
 from scripted import RATE, WORD_SECONDS, timed, tone

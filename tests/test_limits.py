@@ -10,7 +10,7 @@ import soundfile
 
 from readback.audio import TooLongError, decode
 from readback.inputs import LARGEST_FILE_MB
-from readback.texts.freeze import MOST_TEXTS
+from readback.plan.texts import MOST_TEXTS
 from support import readback, refused
 
 CAP = 2**30

@@ -3,7 +3,9 @@ import os
 import socket
 import threading
 
+import numpy as np
 import pytest
+import soundfile
 
 from readback.errors import InputError
 from readback.models.piper_voice import SeededPiper
@@ -37,6 +39,15 @@ def round_for(server, home, texts, **keys):
         "voice": "lj",
     }
     return f"texts: t.jsonl\nsystems: [{json.dumps(system | keys)}]"
+
+
+def test_a_reply_past_the_limit_costs_its_request_and_is_not_asked_again(server, tmp_path):
+    soundfile.write(tmp_path / "long.flac", np.zeros(6 * 3600 * 100 + 1, np.int16), 100)
+    texts = {"a": "It never ends.", "b": "It is small, but long."}
+    server.script = {texts["a"]: ["endless"], texts["b"]: [tmp_path / "long.flac"]}
+    endless, long = generated(tmp_path, round_for(server, tmp_path, texts))
+    assert "a reply of more than 512 MB" in endless.reason
+    assert "audio longer than 6 hours" in long.reason
 
 
 def test_a_round_survives_each_fault_and_keeps_no_key(server, tmp_path):

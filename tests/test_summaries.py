@@ -2,10 +2,10 @@
 
 import pytest
 
+from readback.judge.outcomes import judge
+from readback.judge.summaries import summarise
 from readback.plan.check import freeze_round
 from readback.plan.plan import Plan
-from readback.score.outcomes import judge
-from readback.score.summaries import summarise
 from readback.store.records import Finding, Output, OutputKey, Request, Score
 from readback.store.summary_files import to_csv
 from readback.store.tables import Tables

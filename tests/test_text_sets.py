@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from readback.config.load import load_round
 from readback.config.round import TextSet
 from readback.errors import InputError
-from readback.texts.freeze import freeze
+from readback.plan.texts import freeze
 from support import ROOT, json_lines, shared
 
 CLEAN = [("007", 'Go, "now".', "en"), ("第一章", "雨停了。", "zh")]

@@ -9,9 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from readback.errors import InputError
+from readback.judge.summaries import summarise
 from readback.plan.check import check_machine, freeze_round
 from readback.plan.plan import Plan
-from readback.score.summaries import summarise
 from readback.shard import Shard
 from readback.store.folder import RoundFolder
 from readback.store.tables import Tables

@@ -32,16 +32,13 @@ def _pair(written: str) -> tuple[str, str]:
     return old, new
 
 
-def _parser() -> argparse.ArgumentParser:
+def parser() -> argparse.ArgumentParser:
     from readback.rating.scales import SCALES
     from readback.score.rules import RULES
     from readback.texts.segment import LIMITS
 
-    parser = argparse.ArgumentParser(
-        prog="readback",
-        description=readback.__doc__,
-    )
-    parsers = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+    top = argparse.ArgumentParser(prog="readback", description=readback.__doc__)
+    parsers = top.add_subparsers(title="commands", required=True, metavar="COMMAND")
 
     def command(name: str, action: object, purpose: str) -> argparse.ArgumentParser:
         added = parsers.add_parser(name, help=purpose, description=purpose)
@@ -179,11 +176,11 @@ def _parser() -> argparse.ArgumentParser:
         "env", commands.env, "make an adapter's own environment, and print its interpreter"
     )
     env.add_argument("name", choices=sorted(path.stem for path in ENVIRONMENTS.glob("*.yaml")))
-    return parser
+    return top
 
 
 def main() -> None:
     print_in_utf8()
-    given = _parser().parse_args()
+    given = parser().parse_args()
     with rare_collections(), exit_on_input_error():
         sys.exit(given.action(given))

@@ -136,12 +136,13 @@ def segment(given: argparse.Namespace) -> int:
     from readback.inputs import read_text
     from readback.texts.language import is_sayable, parse_language
     from readback.texts.segment import segment
+    from readback.texts.text import within_limit
 
     try:
         language = parse_language(given.language)
     except ValueError as error:
         raise InputError(str(error)) from error
-    text = read_text(given.file)
+    text = within_limit(read_text(given.file), given.file)
     if not is_sayable(text):
         raise InputError(f"{given.file}: the text has nothing to say")
     print(json.dumps(segment(text, language, given.rule), ensure_ascii=False))

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import pandas as pd
 
 from readback.errors import InputError
+from readback.judge.frames import Frames
+from readback.judge.paired import Arm, Results, compared, results_by_text, table
 from readback.plan.identity import Identity
 from readback.plan.plan import Plan
-from readback.score.frames import Frames
-from readback.score.paired import Arm, Results, compared, results_by_text, table
 from readback.store.sealed import Sealed
 
 

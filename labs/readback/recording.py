@@ -17,15 +17,15 @@ from readback.config.load import named_asr
 from readback.config.round import Thresholds
 from readback.errors import InputError, explain
 from readback.findings.examine import examine
+from readback.judge.outcomes import judge
 from readback.listen.hearing import Recogniser
 from readback.plan.identity import weights_digest
 from readback.report.wording import KIND_NAMES, tell
 from readback.score.edits import score
-from readback.score.outcomes import judge
 from readback.speak.python import as_floats
 from readback.store.records import Content, Finding, Hearing, Outcome, Record
 from readback.texts.language import LANGUAGE_NAMES, Language, script_language
-from readback.texts.text import Text
+from readback.texts.text import Text, within_limit
 from readback.waveform import inspect
 from readback.worker.runtime import missing_for
 
@@ -140,7 +140,7 @@ def check(
 
 
 def _text(text: str, language: str | None) -> Text:
-    text = text.replace("\r\n", "\n").strip()
+    text = within_limit(text.replace("\r\n", "\n").strip(), "the text")
     if not (language := language or script_language(text)) and text:
         raise InputError("cannot tell the text's language; give it (en or zh)")
     try:

@@ -12,7 +12,7 @@ from readback.inputs import column_name, lines_of, read_text
 _HEADER_WITHIN_LINES = 20
 _MENDS = {"\t": "take the tab out of its text"}
 # Between tabs: a cell that opens with a quote, and one that also closes as a spreadsheet's would.
-_OPENING_QUOTE = re.compile(r'(?<![^\t\r\n]) *"')
+_OPENING_QUOTE = re.compile(r'"(?<![^\t\r\n]")')
 _QUOTED_CELL = re.compile(_OPENING_QUOTE.pattern + r'(?:[^"\t]|"")*+"(?![^\t\r\n])')
 
 
@@ -32,7 +32,7 @@ def sheet_rows(
             lines,
             delimiter=delimiter,
             quoting=csv.QUOTE_NONE if is_unquoted else csv.QUOTE_MINIMAL,
-            skipinitialspace=True,
+            skipinitialspace=delimiter != "\t",
             strict=True,
         )
         number = above + 1

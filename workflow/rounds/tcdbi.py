@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 
 from readback.analysis import run_analysis
 from readback.errors import InputError
+from readback.judge.blocks import block_rows
 from readback.plan.plan import Plan
-from readback.score.blocks import block_rows
 from readback.score.intervals import Bootstrap
 from readback.score.rules import RULES
 from readback.store.folder import RoundFolder

@@ -13,8 +13,8 @@ from readback.audit.rows import check_planned_rows, check_requests
 from readback.audit.verdict import Verdict
 from readback.audit.waveforms import check_waveforms
 from readback.errors import InputError
+from readback.judge.outcomes import OUTCOME_RULES
 from readback.plan.plan import Plan
-from readback.score.outcomes import OUTCOME_RULES
 from readback.score.rules import RULES
 from readback.store.bundle import DamagedBundleError, Received, opened
 from readback.store.folder import RoundFolder

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import Any
 
 from readback.audit.rows import place
+from readback.judge.scoring import judge_outputs, score_transcripts
+from readback.judge.summaries import summarise
 from readback.plan.plan import Plan
-from readback.score.scoring import judge_outputs, score_transcripts
-from readback.score.summaries import summarise
 from readback.store.folder import RoundFolder
 from readback.store.records import FindingRow
 from readback.store.summary_files import to_csv

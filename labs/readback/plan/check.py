@@ -11,11 +11,11 @@ from readback.files import digest
 from readback.plan.code import deciding_files
 from readback.plan.frozen import Earlier, FrozenRound
 from readback.plan.plan import Plan
+from readback.plan.texts import freeze
 from readback.store.content import Store
 from readback.store.folder import RoundFolder
 from readback.store.manifest import hash_files, round_digest
 from readback.store.sealed import Sealed
-from readback.texts.freeze import freeze
 from readback.texts.language import LANGUAGE_NAMES, Language
 from readback.texts.text import Text
 from readback.worker.runtime import missing_for

@@ -17,7 +17,7 @@ _TEMPLATES = PACKAGE / "report" / "report.html"
 # They say things, fetch or keep files, or judge results, and no model's answer passes through them.
 _BYSTANDERS = re.compile(
     r"readback/(score/|report/|config/(document|load|round)|store/(claims|content|manifest|folder)"
-    r"|texts/(formats|freeze)|worker/environments"
+    r"|texts/formats|plan/texts|worker/environments"
     r"|(download_progress|errors|hub|inputs|progress|shipped|startup)\.py)"
 )
 

@@ -1,1 +1,1 @@
-"""From transcripts to edits, outcomes and summary tables."""
+"""Scoring rules, edits and intervals; it knows nothing of rounds."""

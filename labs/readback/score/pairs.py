@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from readback.errors import InputError, explain
 from readback.inputs import json_lines
-from readback.texts.text import SpeltLanguage
+from readback.texts.text import LONGEST_TEXT, SpeltLanguage
 
 
 class Pair(BaseModel):
-    reference: str
-    hypothesis: str
+    reference: str = Field(max_length=LONGEST_TEXT)
+    hypothesis: str = Field(max_length=2 * LONGEST_TEXT)
     language: SpeltLanguage
 
 

@@ -20,6 +20,10 @@ from readback.store.manifest import Manifest, round_digest
 
 _DECLARATION, _PAYLOAD = "bagit.txt", "data"
 _LARGEST_EXPANSION = 50  # a round's text deflates tenfold at most, and its audio is stored
+_NOT_UNPACKED = (
+    zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError,
+    FileExistsError, IsADirectoryError, NotADirectoryError,  # a name that is a file and a folder
+)  # fmt: skip
 
 logging.getLogger(bagit.__name__).disabled = True  # its errors say it all again
 
@@ -61,7 +65,7 @@ def opened(path: Path) -> Iterator[Received]:
             with zipfile.ZipFile(path) as archive:
                 top = _only_folder(archive, path)
                 archive.extractall(scratch)
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+        except _NOT_UNPACKED as error:
             raise DamagedBundleError(f"{path}: damaged or cut short: {error}") from error
         yield _in_bag(Path(scratch, top))
 

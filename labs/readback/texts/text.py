@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from readback.errors import InputError
 from readback.texts.language import (
     LANGUAGE_NAMES,
     Language,
@@ -21,6 +22,13 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 
 Role = Literal["main", "regression"]
 SpeltLanguage = Annotated[Language, BeforeValidator(parse_language)]
+
+
+def within_limit(text: str, place: object) -> str:
+    """Before anything else reads it through."""
+    if len(text) > LONGEST_TEXT:
+        raise InputError(f"{place}: a text has at most {LONGEST_TEXT:,} characters; split it")
+    return text
 
 
 class Text(BaseModel):

@@ -20,8 +20,8 @@ from readback.models.training.corpus import compose, read_examples
 from readback.models.training.flow_course import Course, TeacherCourse
 from readback.models.training.lessons import record_lessons
 from readback.models.training.recorded_course import RecordedCourse, Recording
+from readback.plan.texts import freeze
 from readback.store.manifest import hash_files
-from readback.texts.freeze import freeze
 
 _SIZES = {"layers", "width", "heads"}
 

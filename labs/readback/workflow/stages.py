@@ -125,7 +125,7 @@ def measure(job: Job) -> None:
 
 
 def score(job: Job) -> None:
-    from readback.score.scoring import judge_outputs, score_transcripts
+    from readback.judge.scoring import judge_outputs, score_transcripts
 
     work, planned = job.work, job.planned()
     transcripts = job.gathered("transcripts", Transcript, planned.asrs(), planned)
@@ -144,7 +144,7 @@ def score(job: Job) -> None:
 
 
 def tables(job: Job) -> None:
-    from readback.score.summaries import summarise
+    from readback.judge.summaries import summarise
     from readback.store.summary_files import write_summary
 
     for name, table in summarise(job.planned(), Tables.read(job.work.built)).items():
@@ -164,7 +164,7 @@ def notebook(job: Job) -> None:
 
 
 def seal(job: Job) -> None:
-    from readback.score.outcomes import OUTCOME_RULES
+    from readback.judge.outcomes import OUTCOME_RULES
     from readback.score.rules import RULES
     from readback.speak.request import has_failed
     from readback.store.manifest import Manifest, seal

@@ -3,16 +3,16 @@
 import pandas as pd
 import pyarrow as pa
 
+from readback.judge.blocks import block_rows, block_summary
+from readback.judge.frames import ARM, KEY, Frames, frame, on_mixed_hardware
+from readback.judge.limits import against_limits
+from readback.judge.measures import by_group, measure_means
+from readback.judge.paired import Arm, Quantity, Results, paired, pooled, results_by_text
+from readback.judge.positions import by_position
+from readback.judge.shares import SECONDS_IN_AN_HOUR, outcome_counts, shares
 from readback.plan.frozen import Earlier
 from readback.plan.plan import Plan
-from readback.score.blocks import block_rows, block_summary
-from readback.score.frames import ARM, KEY, Frames, frame, on_mixed_hardware
-from readback.score.limits import against_limits
-from readback.score.measures import by_group, measure_means
-from readback.score.paired import Arm, Quantity, Results, paired, pooled, results_by_text
-from readback.score.positions import by_position
 from readback.score.rules import RULES
-from readback.score.shares import SECONDS_IN_AN_HOUR, outcome_counts, shares
 from readback.store.records import Finding, Output
 from readback.store.summary_files import to_arrow_table
 from readback.store.tables import Tables

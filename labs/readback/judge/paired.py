@@ -9,7 +9,7 @@ import pandas as pd
 
 from readback.config.measures import BETTER_HIGH
 from readback.config.round import Round
-from readback.score.frames import ARM, KEY, Frames, on_mixed_hardware
+from readback.judge.frames import ARM, KEY, Frames, on_mixed_hardware
 from readback.score.intervals import Bootstrap, Interval
 from readback.score.rules import RULES
 

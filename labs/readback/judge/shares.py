@@ -4,7 +4,7 @@ from typing import Any, get_args
 
 import pandas as pd
 
-from readback.score.frames import ARM, KEY, Frames
+from readback.judge.frames import ARM, KEY, Frames
 from readback.score.intervals import exact_share
 from readback.store.records import Outcome
 

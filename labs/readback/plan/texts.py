@@ -13,7 +13,7 @@ from readback.errors import InputError, explain
 from readback.files import file_sha256
 from readback.texts.formats import COLUMNS, read_rows
 from readback.texts.language import is_sayable, script_language
-from readback.texts.text import LONGEST_TEXT, Text
+from readback.texts.text import Text, within_limit
 
 MOST_TEXTS = 250_000
 
@@ -70,9 +70,7 @@ def _misspelt(keys: tuple[str, ...]) -> str | None:
 def _text(row: dict[str, Any], text_set: TextSet, place: str) -> Text:
     row = {key: value.strip() if isinstance(value, str) else value for key, value in row.items()}
     text = row.get("text")
-    if isinstance(text, str) and len(text) > LONGEST_TEXT:
-        raise InputError(f"{place}: a text has at most {LONGEST_TEXT:,} characters; split it")
-    if not isinstance(text, str) or not is_sayable(text):
+    if not isinstance(text, str) or not is_sayable(within_limit(text, place)):
         raise InputError(f"{place}: no `text` with something to say; fill it in or remove the row")
     language = row.get("language") or text_set.language or script_language(text)
     if not language:

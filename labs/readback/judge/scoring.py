@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import cache
 
 from readback.findings.examine import examine
+from readback.judge.outcomes import judge
 from readback.plan.plan import Plan
 from readback.progress import track
 from readback.score.edits import score
-from readback.score.outcomes import judge
 from readback.speak.join import piece_spans, used_pieces
 from readback.store.records import FindingRow, Joined, Output, Request, Score, Transcript
 from readback.store.tables import by_output

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 import pandas as pd
 
+from readback.judge.frames import ARM
 from readback.plan.plan import Plan
-from readback.score.frames import ARM
 from readback.store.records import BlockLog, OutputKey, Request
 
 

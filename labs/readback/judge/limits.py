@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from readback.config.round import Limits
-from readback.score.frames import ARM
+from readback.judge.frames import ARM
 
 _LEAST = ("complete", "complete_low")
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from readback.judge.frames import ARM
 from readback.score.edits import TENTHS
-from readback.score.frames import ARM
 
 
 def by_position(scores: pd.DataFrame) -> pd.DataFrame:
