@@ -15,7 +15,7 @@ from readback.judge.scoring import judge_outputs, score_transcripts
 from readback.judge.summaries import summarise
 from readback.plan.plan import Plan
 from readback.store.manifest import hash_files, round_digest
-from readback.store.records import FindingRow, Output, Score
+from readback.store.records import FindingRow, Output, Score, wav_path
 from readback.store.summary_files import write_summary
 from readback.store.tables import Tables, write_rows
 from support import readback, refused, run_command, succeeded
@@ -148,6 +148,13 @@ def test_nothing_outside_the_folder_stands_in_for_its_audio(copy, tmp_path):
     assert_found(copy, "route segment192", "../outside.wav is missing")
 
 
+def test_a_files_name_cannot_be_a_script_for_the_report_to_link_to(copy):
+    shutil.copy(copy.root / row_of(copy, "outputs", WHOLE)["wav"], copy.root / "javascript:0.wav")
+    set_cells(copy, "outputs", WHOLE, wav="javascript:0.wav")
+    rehash(copy)
+    assert_found(copy, "javascript:0.wav is not named by the row's hash")
+
+
 def test_a_halved_wav_fails_on_hash_and_sample_count(copy):
     wav = copy.root / row_of(copy, "outputs", WHOLE)["wav"]
     wav.write_bytes(wav.read_bytes()[: wav.stat().st_size // 2])
@@ -161,7 +168,8 @@ def test_one_changed_sample_breaks_the_join(copy):
     audio = Audio.read(wav)
     audio.samples[1000] ^= 1
     wav.write_bytes(audio.wav())
-    set_cells(copy, "outputs", PIECES, sha256=file_sha256(wav))
+    renamed = wav.rename(copy.root / wav_path(file_sha256(wav)))
+    set_cells(copy, "outputs", PIECES, sha256=file_sha256(renamed), wav=copy.name_of(renamed))
     rehash(copy)
     assert_found(copy, "text 007, system talker, route segment192", "not its pieces joined")
 

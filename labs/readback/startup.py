@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _MIB = 2**20
 # Whisper asks for 70 MB a layer and gives it back, and the kernel then clears it page by page.
 _MALLOC = {"hugetlb": 1, "arena_max": 1, "mmap_threshold": 128 * _MIB, "trim_threshold": 256 * _MIB}

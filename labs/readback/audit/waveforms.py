@@ -12,7 +12,7 @@ from readback.plan.plan import Plan
 from readback.progress import track
 from readback.speak.join import used_pieces
 from readback.store.folder import RoundFolder
-from readback.store.records import Output, Request, Sound, Transcript
+from readback.store.records import Output, Request, Sound, Transcript, wav_path
 from readback.store.tables import Tables, by_output
 from readback.waveform import inspect
 
@@ -51,7 +51,8 @@ def check_waveforms(
 
 def _read(path: Path) -> Audio | None:
     try:
-        return Audio.read(path)
+        # Any other format could unpack to far more than its size.
+        return Audio.read(path) if soundfile.info(path).format == "WAV" else None
     except soundfile.SoundFileError:
         return None
 
@@ -62,6 +63,8 @@ def _faults(row: Sound, sha256: str | None, audio: Audio | None) -> Iterator[str
         return
     if sha256 != row.sha256:
         yield "does not have the row's hash"
+    if row.wav != wav_path(row.sha256):  # a report links to it
+        yield "is not named by the row's hash"
     if not audio:
         yield "cannot be read as audio"
     elif (audio.samples.shape, audio.rate) != ((row.samples,), row.sample_rate):

@@ -34,6 +34,9 @@ class Frames:
 
         requests = known.merge(frame(tables.requests, Request), on=KEY)
         requests["audio_seconds"] = requests["samples"] / requests["sample_rate"]
+        # Where an arm's shards ran on unlike machines, its seconds cannot be added.
+        is_mixed = requests.groupby([*ARM, "role"])["hardware"].transform("nunique") > 1
+        requests.loc[is_mixed, ["generate_seconds", "batch_seconds"]] = float("nan")
         scores = known.merge(frame(tables.scores, Score), on=KEY)
         scores["errors"] = scores["s"] + scores["d"] + scores["i"]
         scores["rate"] = scores["errors"] / scores["n"].where(scores["n"] > 0)
@@ -45,11 +48,6 @@ class Frames:
 
     def with_role(self, role: str) -> Self:
         return type(self)(*(rows[rows["role"] == role] for rows in vars(self).values()))
-
-
-def on_mixed_hardware(requests: pd.DataFrame) -> "pd.Series[bool]":
-    """The requests of arms whose shards ran on unlike machines, whose seconds cannot be added."""
-    return requests.groupby(ARM)["hardware"].transform("nunique") > 1
 
 
 def frame(rows: list[AnyRow], kind: type[AnyRow]) -> pd.DataFrame:

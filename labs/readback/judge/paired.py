@@ -9,7 +9,7 @@ import pandas as pd
 
 from readback.config.measures import BETTER_HIGH
 from readback.config.round import Round
-from readback.judge.frames import ARM, KEY, Frames, on_mixed_hardware
+from readback.judge.frames import ARM, KEY, Frames
 from readback.score.intervals import Bootstrap, Interval
 from readback.score.rules import RULES
 
@@ -70,7 +70,7 @@ def results_by_text(frames: Frames) -> dict[Arm, Results]:
         timed_on=requests["hardware"] + requests["timing"],
     )
     is_untimed = timed["total"].isna().groupby([timed[each] for each in ARM]).transform("any")
-    add(timed[~is_untimed & ~on_mixed_hardware(timed)], ["timed_on"], quantity="generate_seconds")
+    add(timed[~is_untimed], ["timed_on"], quantity="generate_seconds")
     measured = frames.measurements.dropna(subset="value")
     add(measured.assign(total=measured["value"], weight=1), ["measure", "quantity"])
     return results

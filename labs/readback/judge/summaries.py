@@ -4,7 +4,7 @@ import pandas as pd
 import pyarrow as pa
 
 from readback.judge.blocks import block_rows, block_summary
-from readback.judge.frames import ARM, KEY, Frames, frame, on_mixed_hardware
+from readback.judge.frames import ARM, KEY, Frames, frame
 from readback.judge.limits import against_limits
 from readback.judge.measures import by_group, measure_means
 from readback.judge.paired import Arm, Quantity, Results, paired, pooled, results_by_text
@@ -105,8 +105,6 @@ def _sensitivity(rates: pd.DataFrame) -> pd.DataFrame:
 
 def _costs(requests: pd.DataFrame, outputs: pd.DataFrame) -> pd.DataFrame:
     """Every attempt counts, used or not, and a reused request at its first timing."""
-    requests = requests.copy()
-    requests.loc[on_mixed_hardware(requests), ["generate_seconds", "batch_seconds"]] = float("nan")
     in_batches = requests["batch_seconds"] / requests["batch_size"].astype(float)
     counted = requests.assign(
         requests=1,

@@ -25,7 +25,7 @@ class _OscillaTts:
         return Speech(self._voice.say(prompt.text, style, prompt.seed), SAMPLE_RATE)
 
     def _like(self, reference: Path) -> Tensor:
-        return self._voice.like(*decode(reference.read_bytes()))
+        return self._voice.like(*decode(reference))
 
 
 def load(setup: Setup["OscillaTtsSettings"]) -> Speaker:
