@@ -1,9 +1,11 @@
+import json
 import os
 import shutil
 from functools import cache
 from types import SimpleNamespace
 
 import pytest
+from filelock import FileLock
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
@@ -36,6 +38,20 @@ routes: [whole768, {name: whole24, cap: 24}, segment192]
 asrs: [whisper-tiny, wav2vec2]
 rules: [spoken, standard, numbers, seed-tts-eval]
 """
+SLOWEST = (
+    "workflow",
+    "qwen",
+    "measured_rounds",
+    "block_routes",
+    "interrupts",
+    "throughput",
+    "docs",
+)
+
+
+def pytest_collection_modifyitems(items):
+    """The slowest files first, so that both processes end together."""
+    items.sort(key=lambda item: item.path.stem.removeprefix("test_") not in SLOWEST)
 
 
 @pytest.fixture(scope="session")
@@ -46,11 +62,16 @@ def voice():
 @pytest.fixture(scope="session")
 def small_round(tmp_path_factory):
     """A real round, run once from a folder whose name is hard on shells and Snakemake."""
-    home = tmp_path_factory.mktemp("round") / "我的 {rounds}: it's $here"
-    home.mkdir()
-    write_json_lines(home / "texts.jsonl", TEXTS)
-    (home / "small.yaml").write_text(ROUND)
-    run = succeeded(readback("run", "small.yaml", cwd=home))
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
+    home, printed = shared / "我的 {rounds}: it's $here", shared / "printed.json"
+    with FileLock(shared / "round.lock"):
+        if not printed.exists():
+            home.mkdir(exist_ok=True)
+            write_json_lines(home / "texts.jsonl", TEXTS)
+            (home / "small.yaml").write_text(ROUND)
+            printed.write_text(json.dumps(vars(succeeded(readback("run", "small.yaml", cwd=home)))))
+    run = SimpleNamespace(**json.loads(printed.read_text()))
     return SimpleNamespace(home=home, run=run, folder=RoundFolder(home / "results" / "small"))
 
 

@@ -9,6 +9,7 @@ import sys
 import time
 from collections import Counter
 from contextlib import suppress
+from functools import partial
 
 import psutil
 
@@ -51,7 +52,9 @@ def write_round(home, *others, **keys):
 def started(home, *arguments):
     command = [sys.executable, "-m", "readback", "run", *arguments]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen(command, cwd=home, start_new_session=True, **quiet)
+    # A shell's background job, which the tests may be, ignores Ctrl-C and hands that down.
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    return subprocess.Popen(command, cwd=home, start_new_session=True, preexec_fn=heed, **quiet)
 
 
 def hashes(home, id_="r"):
@@ -75,8 +78,8 @@ def stop_and_resume(home, moments, seed):
             time.sleep(rng.uniform(0, 0.3 if moment == "call" else 0.7))
             if run.poll() is None:
                 WAYS[way](run)
-                stopped += 1
             said = run.communicate()[1]
+        stopped += run.returncode in (130, -signal.SIGKILL, -signal.SIGINT)
         assert "Traceback" not in said and "readback: " not in said, (moment, way, said)
         assert _has_ended(run.pid), f"jobs outlived {way} in {moment}"
     succeeded(readback("run", "r.yaml", cwd=home))

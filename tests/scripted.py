@@ -9,13 +9,8 @@ import regex
 import soundfile
 
 from readback.adapter import Heard
-from readback.audit.audit import audit
-from readback.shard import WHOLE
 from readback.worker.process import OnDemand
-from readback.workflow import stages
-from readback.workflow.job import Job
-from readback.workflow.work import Work
-from support import write_json_lines
+from support import staged, write_json_lines
 
 EOS, RATE = 2150, 16_000
 WORD_SECONDS = 0.25
@@ -76,18 +71,6 @@ def scripted_round(home, texts, systems, **keys):
         capped = [0] if is_first and reading.first_hits_cap else []
         return Heard(heard, len(samples) / RATE, capped, words=timed(heard))._asdict()
 
-    work = Work(home / "results", "r", "0")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(OnDemand, "ask", listen)
-        for stage, subjects in [
-            ("freeze", [str(home / "r.yaml")]),
-            ("plan", [""]),
-            ("generate", ["human" if name == "people" else name for name in systems]),
-            ("join", [""]),
-            ("transcribe", ASRS),
-            *((stage, [""]) for stage in ("score", "tables", "report", "seal")),
-        ]:
-            for subject in subjects:
-                getattr(stages, stage)(Job(work, subject, 1, WHOLE))
-    assert audit(work.sealed.root).findings == []
-    return work.sealed
+        return staged(home / "r.yaml", home / "results")

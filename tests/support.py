@@ -9,15 +9,20 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from readback.audit.audit import audit
 from readback.config.document import Node
 from readback.config.recipe import read_recipe
 from readback.plan.check import freeze_round
 from readback.plan.plan import Plan
+from readback.shard import WHOLE
 from readback.speak.generate import generate
 from readback.store.content import Store
 from readback.store.folder import RoundFolder
 from readback.train.train import train
 from readback.worker.environments import python_of
+from readback.workflow.job import Job
+from readback.workflow.stages import STAGES
+from readback.workflow.work import Work
 
 ROOT = Path(__file__).parents[1]
 SHARED = ROOT.parent / "shared" / "data"
@@ -56,6 +61,31 @@ def run_round(home, content, **options):
     (home / "r.yaml").write_text(content + "\nnotebook: false", "utf-8")
     succeeded(readback("run", "r.yaml", cwd=home, **options))
     return RoundFolder(home / "results" / "r")
+
+
+def staged_round(home, content):
+    """As `run_round`, but in this process, for tests of a model and not of the workflow."""
+    (home / "r.yaml").write_text(content + "\nnotebook: false", "utf-8")
+    return staged(home / "r.yaml", home / "results")
+
+
+def staged(file, results):
+    round_ = freeze_round(file, results).round
+    work = Work(results, round_.id, "0")
+    subjects = {
+        "freeze": [str(file)],
+        "calibrate": round_.calibrated(),
+        "plan": [""],
+        "generate": [each.system.name for each in round_.systems],
+        "join": [""],
+        "transcribe": {asr.name for listed in round_.asrs.values() for asr in listed},
+        "measure": [each.name for each in round_.measures],
+    } | {stage: [""] for stage in ("score", "tables", "report", "seal")}
+    for stage, listed in subjects.items():
+        for subject in listed:
+            STAGES[stage](Job(work, subject, 1, WHOLE))
+    assert audit(work.sealed.root).findings == []
+    return work.sealed
 
 
 def copied(folder, into):

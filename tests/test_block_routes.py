@@ -16,7 +16,16 @@ from readback.store.folder import RoundFolder
 from readback.store.records import BlockLog
 from readback.store.tables import Tables
 from readback.strategy import Strategy
-from support import ROOT, generated, readback, refused, run_round, succeeded, table
+from support import (
+    ROOT,
+    generated,
+    readback,
+    refused,
+    run_round,
+    staged_round,
+    succeeded,
+    table,
+)
 from test_audit import assert_found, edit_json, edit_rows, rehash
 
 MINE = f"{{name: mine, kind: flow, model: 'my_flow:MyFlow', folder: '{ROOT / 'examples'}'"
@@ -151,7 +160,7 @@ def test_pieces_caps_and_failures_of_a_flow_model_audit(failing, tmp_path):
 @pytest.mark.parametrize("text", ['{"text": "Fail."}', '{"text": "Fine.", "role": "regression"}'])
 def test_a_round_with_no_blocks_to_pool_still_seals(failing, tmp_path, text):
     (tmp_path / "t.jsonl").write_text(text)
-    folder = run_round(tmp_path, f"texts: t.jsonl\nsystems: [{failing}]\nasrs: whisper-tiny")
+    folder = staged_round(tmp_path, f"texts: t.jsonl\nsystems: [{failing}]\nasrs: whisper-tiny")
     assert table(folder, "blocks").empty
 
 

@@ -17,7 +17,7 @@ from readback.models.blockflow.network import BlockFlow
 from readback.models.blockflow.shape import PAPER, FlowShape
 from readback.models.codecs.voxcpm import VoxCpmCodec, audio_vae
 from readback.models.training.flow_loss import velocity_loss
-from support import generated, run_round, table, trained, write_json_lines
+from support import generated, staged_round, table, trained, write_json_lines
 
 SENTENCES = (
     "The ferry leaves at noon, so bring a warm coat and meet us by the gate.",
@@ -46,7 +46,7 @@ def noise_file(path, seconds, rate=16_000):
 
 def test_the_shipped_model_says_its_text_and_ends_by_itself_under_each_route(tmp_path):
     (tmp_path / "t.txt").write_text("\n".join(SENTENCES))
-    folder = run_round(
+    folder = staged_round(
         tmp_path,
         "texts: t.txt\nsystems: blockflow\nasrs: whisper-base\n"
         "routes: [fixed32, fixed16, tcdbi, {name: never, blocks: {strategy: tcdbi, threshold: 0}}]",

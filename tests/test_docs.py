@@ -137,15 +137,18 @@ def test_each_console_example_prints_what_it_shows(home, block):
     assert printed == shown
 
 
-@pytest.mark.parametrize("block", blocks("python"))
+# The others are parts of workflows, which the next test and test_installed.py run.
+@pytest.mark.parametrize(
+    "block", [each for each in blocks("python") if not re.search("# mine|module ", each.values[0])]
+)
 def test_each_python_example_runs(home, block, monkeypatch):
-    if block.startswith("# mine.") or "module readback" in block:
-        pytest.skip("part of a workflow, which another test runs")
     import torch
+
+    from readback.models.oscilla import Snake
 
     monkeypatch.chdir(home)
     given = {"takes": [(Audio.read(home / "take.wav").floats(24_000), SAID)]}
-    exec(block, names := given | {"decoder": torch.nn.Sequential()})
+    exec(block, names := given | {"decoder": torch.nn.Sequential(Snake(4))})
     assert names.keys() - given.keys() - {"decoder", "__builtins__"}
 
 

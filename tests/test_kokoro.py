@@ -10,7 +10,7 @@ from support import (
     environment,
     generated,
     run_command,
-    run_round,
+    staged_round,
     succeeded,
     table,
     write_json_lines,
@@ -41,7 +41,7 @@ def test_english_and_mandarin_are_understood_and_cut_input_is_abnormal(voices, t
         tmp_path / "t.jsonl", [{"id": id_, "text": text} for id_, text in texts.items()]
     )
     system = json.dumps({"name": "kokoro", "voices": str(voices), "speed": 1})
-    folder = run_round(tmp_path, f"texts: t.jsonl\nsystems: [{system}]\nasrs: whisper-tiny")
+    folder = staged_round(tmp_path, f"texts: t.jsonl\nsystems: [{system}]\nasrs: whisper-tiny")
     requests = table(folder, "requests")
     assert list(requests["stop"]) == ["FIXED_LENGTH", "FIXED_LENGTH", "ABNORMAL"]
     assert requests["reason"][2].startswith("cut input: 510 of")

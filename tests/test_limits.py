@@ -55,9 +55,9 @@ def test_too_many_texts(tmp_path, name):
 
 def test_too_long_a_text(tmp_path):
     (tmp_path / "t.txt").write_text("Go on. " * 17_000_000)
-    assert "t.txt:1: a text has at most 200,000 characters" in run_on(tmp_path, "t.txt")
+    assert "t.txt:1: a text has at most 400,000 characters" in run_on(tmp_path, "t.txt")
     checked = capped("check", "a.wav", "--text-file", "t.txt", cwd=tmp_path)
-    assert "at most 200,000 characters" in checked
+    assert "at most 400,000 characters" in checked
 
 
 def test_too_long_a_recording(tmp_path):

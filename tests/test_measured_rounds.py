@@ -13,7 +13,15 @@ from readback.store.content import Store
 from readback.store.folder import RoundFolder
 from readback.store.records import Output
 from readback.store.tables import read_rows
-from support import ROOT, run_command, run_round, succeeded, table, write_json_lines
+from support import (
+    ROOT,
+    run_command,
+    run_round,
+    staged_round,
+    succeeded,
+    table,
+    write_json_lines,
+)
 from test_audit import assert_found, edit_rows, rehash, set_cells
 from test_training import WORDNET
 
@@ -43,6 +51,7 @@ measures:
 """
 ABLATION = """\
 extends: oscilla
+analysis: oscilla.smk
 texts: texts.jsonl
 asrs: whisper-tiny
 measures: {name: dtw, against: piper}
@@ -64,7 +73,7 @@ def measured(tmp_path_factory, tiny_wavlm):
     (home / "wavs").mkdir()
     for name in ("john.flac", "wavs/007.flac"):  # and NA has no recording
         shutil.copy(VOICES / "john.flac", home / name)
-    return SimpleNamespace(home=home, folder=run_round(home, ROUND.format(wavlm=tiny_wavlm)))
+    return SimpleNamespace(home=home, folder=staged_round(home, ROUND.format(wavlm=tiny_wavlm)))
 
 
 @pytest.fixture
@@ -176,6 +185,12 @@ def test_the_ablation_trains_its_arms_once_and_compares_them(tmp_path):
     (tmp_path / "dict" / "data.verb").write_text(WORDNET)
     arm = "{extends: oscilla-decoder, wordnet: dict, sentences: 4, epochs: [40, 0]}"
     (tmp_path / "arm.yaml").write_text(arm)
+    # The shipped analysis, with fewer repeats.
+    for file in (ROOT / "workflow" / "rounds").glob("oscilla*"):
+        fewer = (
+            file.read_text().replace("32, 2000,", "32, 40,").replace("REPEATS = 40", "REPEATS = 2")
+        )
+        (tmp_path / file.name).write_text(fewer)
     analysis = run_round(tmp_path, ABLATION).analysis / "oscilla"
 
     mcd = pd.read_csv(analysis / "ablation.csv").query("quantity == 'mcd'")

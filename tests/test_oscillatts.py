@@ -16,17 +16,15 @@ from readback.models.oscillatts.shape import HOP, MELS, SAMPLE_RATE, OscillaShap
 from readback.models.oscillatts.voice import OscillaVoice
 from readback.models.training.critic import Critic
 from readback.pitch import track_pitch
-from readback.store.folder import RoundFolder
 from readback.train.corpora import read_corpus
 from readback.train.held_out import split
 from support import (
     ROOT,
     generated,
     json_lines,
-    readback,
-    run_round,
     shared,
-    succeeded,
+    staged,
+    staged_round,
     table,
     trained,
 )
@@ -86,7 +84,7 @@ def test_arms_of_one_seed_differ_in_their_activation_alone():
 
 def test_whisper_base_understands_its_paragraphs(tmp_path):
     system = "{name: oscillatts, routes: segment, first: 4}"
-    folder = run_round(tmp_path, f"texts: english\nsystems: [{system}]\nasrs: whisper-base")
+    folder = staged_round(tmp_path, f"texts: english\nsystems: [{system}]\nasrs: whisper-base")
     assert table(folder, "errors")["rate"].item() <= 0.15
     assert set(table(folder, "requests")["stop"]) == {"FIXED_LENGTH"}
 
@@ -206,10 +204,8 @@ def test_training_on_esd_leaves_a_round_with_results_for_each_emotion(esd, tiny_
     recipe |= {"speech_model": str(tiny_wavlm), "speech_layers": 1}
     (tmp_path / "r.yaml").write_text(json.dumps(recipe))
     test = trained(tmp_path / "r.yaml", tmp_path).with_name("test.yaml")
-    test.with_stem("quick").write_text("extends: test.yaml\nasrs: wav2vec2")
-    succeeded(readback("run", test.with_stem("quick"), "--out", tmp_path))
-
-    folder = RoundFolder(tmp_path / "quick")
+    test.with_stem("quick").write_text("extends: test.yaml\nasrs: wav2vec2\nnotebook: false")
+    folder = staged(test.with_stem("quick"), tmp_path)
     groups = table(folder, "groups").set_index(["system", "quantity", "group"]).sort_index()
     assert groups.loc["oscillatts", "mcd"]["measured"].to_dict() == {
         "Angry": 2,

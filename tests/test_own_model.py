@@ -16,7 +16,7 @@ from support import (
     generated,
     readback,
     refused,
-    run_round,
+    staged_round,
     succeeded,
     table,
     write_json_lines,
@@ -80,7 +80,7 @@ def test_a_crash_a_hang_or_an_error_costs_one_request(tmp_path):
         "Nothing.",
         "Also fine.",
     ]
-    folder = run_round(
+    folder = staged_round(
         tmp_path, round_for(tmp_path, texts, timeout_seconds=2) + "\nasrs: whisper-tiny"
     )
     requests = table(folder, "requests").set_index("text")
@@ -143,7 +143,7 @@ def test_a_seed_tts_eval_list_brings_its_voices_and_is_scored_by_its_rule(tmp_pa
         generated(tmp_path, content)
     for name, length in [("a", 978), ("b", 1978)]:
         soundfile.write(tmp_path / "en" / "prompts" / f"{name}.wav", np.zeros(length), 8000)
-    folder = run_round(tmp_path, content + "\nasrs: whisper-tiny\nrules: seed-tts-eval")
+    folder = staged_round(tmp_path, content + "\nasrs: whisper-tiny\nrules: seed-tts-eval")
     assert table(folder, "requests")[["fault", "samples"]].to_numpy().tolist() == [
         ["As in A.", 2000],
         ["As in B.", 4000],

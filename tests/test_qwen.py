@@ -11,14 +11,7 @@ from readback.config.asrs import ParaformerSettings, QwenAsrSettings
 from readback.errors import InputError
 from readback.listen.hearing import Recogniser
 from readback.store.content import Store
-from support import (
-    environment,
-    generated,
-    run_command,
-    run_round,
-    succeeded,
-    table,
-)
+from support import environment, generated, run_command, staged_round, succeeded, table
 
 EOS, SAMPLES_PER_FRAME = 2150, 1920
 THROUGHPUT = "\ntiming: throughput"
@@ -47,7 +40,7 @@ def test_round5_runs_and_audits(checkpoint, qwen, tmp_path):
     asr = json.dumps(
         {"name": "qwen3-asr", "model": str(checkpoint("qwen-asr")), "max_new_tokens": 32}
     )
-    folder = run_round(
+    folder = staged_round(
         tmp_path,
         f"extends: round5\nsystems: [{qwen(name='qwen3-tts-greedy')}]\n"
         f"asrs: [{asr}, whisper-tiny]\n"
@@ -101,7 +94,7 @@ def test_batches_give_the_official_tokens_and_sound_in_float32(qwen, tmp_path):
     official, batched = (generated(tmp_path, content + mode) for mode in ("", THROUGHPUT))
     assert [each.tokens for each in batched] == [each.tokens for each in official]
     assert {each.stop for each in batched} == {"EOS", "CAP_WITHOUT_EOS"}
-    assert len({each.steps for each in batched}) > 2 and batched[0].batch_size == 10
+    assert len({each.steps for each in batched}) > 2 and batched[0].batch_size == 5
     for pair in zip(official, batched, strict=True):
         theirs, ours = (Audio.read(Store.of(tmp_path).wav(each.sha256)).samples for each in pair)
         np.testing.assert_allclose(ours, theirs, atol=2)

@@ -10,7 +10,15 @@ from readback.errors import InputError
 from readback.models.piper_voice import SeededPiper
 from readback.report.terminal import summary
 from readback.store.content import Store
-from support import generated, readback, run_round, shared, succeeded, table, write_json_lines
+from support import (
+    generated,
+    readback,
+    shared,
+    staged_round,
+    succeeded,
+    table,
+    write_json_lines,
+)
 
 SENTENCE = "We walked along the river and then we went home."
 TONE = np.sin(np.arange(24_000) / 9) / 2
@@ -45,7 +53,7 @@ def test_a_round_on_audio_from_anywhere(voice, wavs, tmp_path):
     (wavs / "cut.wav").write_bytes((wavs / "phone.wav").read_bytes()[:20])
     soundfile.write(tmp_path / "outside.wav", speech, 22_050)
     ids = ["phone", "a/b", "第一章", "v1.2", "tail", "half", "cut", "absent", "../outside"]
-    folder = run_round(tmp_path, round_for(tmp_path, ids) + "\nasrs: whisper-tiny")
+    folder = staged_round(tmp_path, round_for(tmp_path, ids) + "\nasrs: whisper-tiny")
 
     assert list(table(folder, "outputs")["outcome"]) == ["complete"] * 4 + ["abnormal"] * 5
     requests = table(folder, "requests").set_index("text_id")
@@ -72,7 +80,7 @@ def test_sidecars_give_stops_and_costs(wavs, tmp_path):
         (wavs / f"{name}.json").write_text(json.dumps(sidecar), "utf-8-sig")
     with pytest.raises(InputError, match="needs `eos_token`"):
         generated(tmp_path, round_for(tmp_path, sidecars))
-    folder = run_round(
+    folder = staged_round(
         tmp_path, round_for(tmp_path, sidecars, eos_token=2150) + "\nasrs: whisper-tiny"
     )
     assert list(table(folder, "requests")["stop"]) == ["EOS", "CAP_WITHOUT_EOS", "UNKNOWN"]
@@ -125,6 +133,6 @@ def test_human_speech_keeps_its_samples(tmp_path):
 def test_a_system_with_no_audio_at_all_has_no_real_time_factor(wavs, tmp_path):
     soundfile.write(wavs / "a.wav", TONE[:0], 24_000)
     (wavs / "a.json").write_text('{"seconds": 2}')
-    folder = run_round(tmp_path, round_for(tmp_path, ["a"]) + "\nasrs: whisper-tiny")
+    folder = staged_round(tmp_path, round_for(tmp_path, ["a"]) + "\nasrs: whisper-tiny")
     assert table(folder, "costs")["real_time_factor"].isna().item()
     assert table(folder, "errors")["rate"].item() == 1

@@ -8,7 +8,7 @@ from readback.errors import InputError
 from readback.plan.check import freeze_round
 from readback.texts.length import length
 from readback.texts.segment import SHORTEST, segment
-from support import copied, readback, run_round, table
+from support import copied, readback, staged_round, table
 from test_audit import assert_found, edit_rows, rehash, set_cells
 
 TEXT = "We walked along the river, and then we went home for dinner."
@@ -25,7 +25,7 @@ asrs: whisper-tiny
 def folder(tmp_path_factory):
     home = tmp_path_factory.mktemp("routes")
     (home / "t.txt").write_text(TEXT)
-    return run_round(home, ROUND)
+    return staged_round(home, ROUND)
 
 
 def attempts(folder, route):

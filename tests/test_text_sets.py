@@ -105,8 +105,8 @@ def test_plain_text_has_one_text_a_line(tmp_path):
         ("a.txt", "\n", "no texts"),
         pytest.param(
             "a.txt",
-            "word " * 50_000,
-            "a.txt:1: .* at most 200,000 characters; split it",
+            "word " * 90_000,
+            "a.txt:1: .* at most 400,000 characters; split it",
             id="too long",
         ),
         ("a.csv", "id,text\n1,Hello, world\n", "a.csv:2: more cells"),

@@ -18,7 +18,7 @@ from readback.store.tables import Tables
 from readback.worker.process import Worker, WorkerError
 from readback.workflow.resources import Layout
 from readback.workflow.work import Work
-from support import generated, readback, refused, succeeded, table, write_json_lines
+from support import generated, readback, refused, staged_round, succeeded, table, write_json_lines
 
 TEXTS = [
     "Good night.",
@@ -34,7 +34,6 @@ routes: [{name: low, cap: 20, fallback: {cap: 192}}, {name: pieces, rule: punctu
 timing: throughput
 batch: 3
 asrs: wav2vec2
-notebook: false
 """
 FAST = "\ntiming: throughput"
 
@@ -48,10 +47,10 @@ def with_texts(home, texts=TEXTS):
 @pytest.fixture(scope="module")
 def by_cores(tmp_path_factory):
     home = with_texts(tmp_path_factory.mktemp("throughput"))
-    (home / "r.yaml").write_text(ROUND)
-    runs = [readback("run", "r.yaml", "--cores", n, "--out", n, cwd=home) for n in (1, 2)]
-    assert ["generate talker (2 of 2)" in succeeded(each).stderr for each in runs] == [False, True]
-    return [RoundFolder(home / cores / "r") for cores in "12"]
+    unsharded = staged_round(home, ROUND)
+    run = succeeded(readback("run", "r.yaml", "--cores", 2, "--out", "sharded", cwd=home))
+    assert "generate talker (2 of 2)" in run.stderr
+    return [unsharded, RoundFolder(home / "sharded" / "r")]
 
 
 def test_shards_change_no_row(by_cores):
@@ -149,6 +148,9 @@ def test_a_run_that_resumes_on_other_cores_reads_one_whole_set(tmp_path):
         work.shard("requests", "s", shard).parent.mkdir(parents=True, exist_ok=True)
         work.shard("requests", "s", shard).touch()
     assert [each.stem for each in work.shards("requests", "s")] == ["1-of-2", "2-of-2"]
+    work.shard("requests", "s", "1-of-1").touch()
+    os.utime(work.shard("requests", "s", "1-of-1"), (2**31, 2**31))
+    assert [each.stem for each in work.shards("requests", "s")] == ["1-of-1"]
 
 
 def test_a_machine_without_a_gpu_can_plan_a_job_for_each_of_several(tmp_path, monkeypatch):

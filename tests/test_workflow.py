@@ -8,7 +8,16 @@ import pytest
 from readback.store.folder import RoundFolder
 from readback.store.manifest import round_digest
 from readback.workflow.targets import Target
-from support import ROOT, readback, refused, run_module, succeeded, table, write_json_lines
+from support import (
+    ROOT,
+    readback,
+    refused,
+    run_module,
+    staged_round,
+    succeeded,
+    table,
+    write_json_lines,
+)
 from test_audit import assert_found, rehash, set_cells
 
 KEY = ["text_id", "system", "route", "seed"]
@@ -135,13 +144,12 @@ def test_two_languages_with_a_voice_and_asrs_for_each(home, voice):
         json.dumps(description | {"espeak": {"voice": "cmn"}, "language": {"family": "zh"}})
     )
     write_json_lines(home / "zh.jsonl", [{"id": "第一章", "text": "雨停了，走吧。"}])
-    (home / "both.yaml").write_text(
+    folder = staged_round(
+        home,
         "texts: [texts.jsonl, zh.jsonl]\n"
         "systems: [{name: piper, voice: {en: en_US-ljspeech-medium, zh: zh.onnx}}]\n"
-        "asrs: {en: [whisper-tiny, wav2vec2], zh: [whisper-tiny]}"
+        "asrs: {en: [whisper-tiny, wav2vec2], zh: [whisper-tiny]}",
     )
-    succeeded(readback("run", "both.yaml", cwd=home))
-    folder = RoundFolder(home / "results" / "both")
     assert table(folder, "errors").query("language == 'zh'")[["asr", "n"]].to_numpy().tolist() == [
         ["whisper-tiny", 5]
     ]

@@ -16,7 +16,7 @@ from readback.texts.language import (
     script_language,
 )
 
-LONGEST_TEXT = 200_000  # characters: several book chapters
+LONGEST_TEXT = 400_000  # characters: about six hours of speech
 
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f]")
 

@@ -78,10 +78,14 @@ class Work:
         return self.root / table / model / f"{shard}.parquet"
 
     def shards(self, table: str, model: str) -> list[Path]:
-        """The newest set. A run that was resumed on other cores may have left another."""
+        """The newest whole set. A run that was resumed on other cores may have left another."""
         found = self.shard(table, model, "*").parent.glob("*.parquet")
-        count = Shard.parse(max(found, key=lambda path: path.stat().st_mtime_ns).stem).of
-        return [self.shard(table, model, Shard(n, count)) for n in range(1, count + 1)]
+        sets = (
+            [self.shard(table, model, Shard(number, of)) for number in range(1, of + 1)]
+            for of in {Shard.parse(path.stem).of for path in found}
+        )
+        whole = (paths for paths in sets if all(map(Path.exists, paths)))
+        return max(whole, key=lambda paths: max(path.stat().st_mtime for path in paths))
 
     def log(self, name: str) -> Path:
         return self.results / WORK_FOLDER / "logs" / self.round / self.stamp / f"{name}.log"
