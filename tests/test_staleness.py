@@ -7,8 +7,9 @@ import soundfile
 
 from interrupting import NOTED, VOICE
 from readback.errors import InputError
-from readback.plan import code
 from readback.plan.check import freeze_round
+from readback.plan.imports import deciding_files
+from readback.shipped import PACKAGE
 from readback.store.content import Store
 from readback.workflow.prune import prune
 from readback.workflow.work import Work
@@ -46,11 +47,11 @@ SYSTEMS, JUDGES = {"talker", "blockflow", "piper"}, {"whisper-base", "wav2vec2",
 )
 def test_editing_code_redoes_just_the_models_that_it_could_change(tmp_path, edited, redone):
     (tmp_path / "r.yaml").write_text(MODELS)
-    assert (code.PACKAGE / edited).exists()
+    assert (PACKAGE / edited).exists()
     assert redone == {
         model.name
         for model in freeze_round(tmp_path / "r.yaml", tmp_path).models()
-        if f"readback/{edited}" in code.deciding_files(*model.modules())
+        if f"readback/{edited}" in deciding_files(*model.modules())
     }
 
 

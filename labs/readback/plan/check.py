@@ -8,8 +8,8 @@ from readback.config.load import load_round
 from readback.config.round import Entrant, Round
 from readback.errors import InputError
 from readback.files import digest
-from readback.plan.code import deciding_files
 from readback.plan.frozen import Earlier, FrozenRound
+from readback.plan.imports import deciding_files
 from readback.plan.plan import Plan
 from readback.plan.texts import freeze
 from readback.store.content import Store

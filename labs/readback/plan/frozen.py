@@ -11,7 +11,7 @@ from readback.config.measures import MeasureSettings
 from readback.config.round import Entrant, Round, Route
 from readback.config.settings import ModelSettings
 from readback.files import digest
-from readback.plan.code import snapshot_files
+from readback.plan.snapshot import snapshot_files
 from readback.store.manifest import hash_files
 from readback.store.records import OutputKey, OutputRole, Record
 from readback.texts.language import Language

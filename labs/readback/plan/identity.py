@@ -5,7 +5,7 @@ from typing import Any
 from readback.config.settings import ModelSettings
 from readback.errors import InputError
 from readback.files import digest
-from readback.plan.code import deciding_files
+from readback.plan.imports import deciding_files
 from readback.store.manifest import hash_files
 from readback.store.records import Record
 
