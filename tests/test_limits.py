@@ -3,12 +3,14 @@
 import os
 import resource
 import struct
+from pathlib import Path
 
 import numpy as np
 import pytest
 import soundfile
 
-from readback.audio import TooLongError, decode
+from readback.audio import TooLongError, decode, decode_file
+from readback.errors import InputError
 from readback.inputs import LARGEST_FILE_MB
 from readback.plan.texts import MOST_TEXTS
 from support import readback, refused
@@ -64,6 +66,16 @@ def test_too_long_a_recording(tmp_path):
     silent_wav(tmp_path / "a.wav", 6 * 3600 + 1, 44_100)
     message = "a.wav: longer than 6 hours, the most at 44100 Hz; split it"
     assert message in capped("check", "a.wav", "--text", "Go.", cwd=tmp_path)
+
+
+def test_audio_is_read_from_a_pipe_and_headerless_audio_is_refused(tmp_path):
+    wav = silent_wav(tmp_path / "a.wav", 1, 8000).read_bytes()
+    reading, writing = os.pipe()
+    with open(writing, "wb") as pipe:
+        pipe.write(wav)
+    assert len(decode_file(Path(f"/dev/fd/{reading}"))[0]) == 8000
+    with pytest.raises(InputError, match="cannot be read as audio"):
+        decode_file(sparse(tmp_path / "a.raw", 100))
 
 
 def test_a_stream_that_states_no_length_is_counted_as_it_decodes(tmp_path):

@@ -38,12 +38,12 @@ def qwen(checkpoint):
 
 def test_round5_runs_and_audits(checkpoint, qwen, tmp_path):
     asr = json.dumps(
-        {"name": "qwen3-asr", "model": str(checkpoint("qwen-asr")), "max_new_tokens": 32}
+        {"name": "qwen3-asr", "model": str(checkpoint("qwen-asr")), "max_new_tokens": 8}
     )
     folder = staged_round(
         tmp_path,
         f"extends: round5\nsystems: [{qwen(name='qwen3-tts-greedy')}]\n"
-        f"asrs: [{asr}, whisper-tiny]\n"
+        f"asrs: [{asr}, {{name: whisper-tiny, max_new_tokens: 8}}]\n"
         # Random weights can run to any cap.
         "routes: [{name: whole768, cap: 24}, {name: whole192, cap: 6}, {name: segment192, cap: 6}]",
     )

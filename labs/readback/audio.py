@@ -75,7 +75,7 @@ def decode(source: bytes | Path, most_samples: int = MOST_SAMPLES) -> tuple[Floa
 def _opened(source: bytes | Path) -> BinaryIO:
     file = source.open("rb") if isinstance(source, Path) else io.BytesIO(source)
     header = file.read(_HEADER_BYTES)
-    if not _UNSTATED_LENGTH.match(header):
+    if file.seekable() and not _UNSTATED_LENGTH.match(header):
         file.seek(0)
         return file
     with file:
@@ -87,7 +87,7 @@ def decode_file(file: Path) -> tuple[Floats, int]:
         return decode(file)
     except TooLongError as error:
         raise InputError(f"{file}: {error}; split it") from error
-    except (soundfile.SoundFileError, ValueError) as error:
+    except (soundfile.SoundFileError, ValueError, TypeError) as error:  # the last for a .raw
         raise InputError(f"{file}: cannot be read as audio") from error
 
 

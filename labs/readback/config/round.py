@@ -25,11 +25,8 @@ def _distinct(values: tuple[object, ...]) -> tuple[object, ...]:
     return values
 
 
-_LISTED = (
-    BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value]),
-    Field(min_length=1),
-    AfterValidator(_distinct),
-)
+_ONE_OR_MANY = BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
+_LISTED = (_ONE_OR_MANY, Field(min_length=1), AfterValidator(_distinct))
 Seeds = Annotated[tuple[Annotated[int, Field(ge=0, lt=2**63)], ...], *_LISTED]
 Share = Annotated[float, Field(ge=0, le=1)]
 
@@ -138,7 +135,7 @@ class Round(Settings):
     timing: Literal["latency", "throughput"] = "latency"
     batch: int | None = Field(None, ge=1, le=1024)  # the most requests in one
     # Text ids, named before any result is seen.
-    showcases: Annotated[tuple[str, ...], _LISTED[0]] = ()
+    showcases: Annotated[tuple[str, ...], _ONE_OR_MANY] = ()
     reproduces: Path | None = None  # an earlier round's folder
     analysis: ExistingFile | None = None  # Snakemake rules of its own
     notebook: bool = True

@@ -13,9 +13,7 @@ from readback.audio import TooLongError, decode
 from readback.config.systems.openai import OpenAISettings
 
 _LARGEST_REPLY_MB = 512
-_MOST_SAMPLES = (
-    _LARGEST_REPLY_MB * 2**20 // 2
-)  # as many as that holds in 16 bits, if not compressed
+_MOST_SAMPLES = _LARGEST_REPLY_MB * 2**20 // 2  # what that holds in 16 bits, uncompressed
 _MAY_PASS = frozenset({408, 409, 425, 429, *range(500, 600)})
 _QUOTED_CHARACTERS = 200
 
