@@ -10,7 +10,8 @@ from readback.config.load import load_round
 from readback.config.round import TextSet
 from readback.errors import InputError
 from readback.plan.texts import freeze
-from support import ROOT, json_lines, shared
+from scripted import scripted_round
+from support import ROOT, json_lines, shared, table
 
 CLEAN = [("007", 'Go, "now".', "en"), ("第一章", "雨停了。", "zh")]
 
@@ -165,3 +166,13 @@ def test_real_sets_are_read_whole(name):
     assert [text.text for text in freeze([TextSet(file=file)])] == [
         row["text"].strip() for row in json_lines(file)
     ]
+
+
+def test_ids_survive_a_round_whole(tmp_path):
+    ids = ["007", "7", "NA", "null", "第一章", "Take", "take", "=1+1"]
+    texts = {id_: "We go on" + " and on" * number for number, id_ in enumerate(ids)}
+    folder = scripted_round(tmp_path, texts, {"mine": texts})
+    outputs = table(folder, "outputs")
+    assert outputs["text_id"].tolist() == ids and set(outputs["outcome"]) == {"complete"}
+    with folder.table("per_text", ".csv").open(encoding="utf-8-sig") as file:
+        assert {row["text_id"] for row in csv.DictReader(file)} == {*ids[:-1], "'=1+1"}

@@ -3,6 +3,7 @@ import torch
 
 from readback.models.talker import Talker
 from readback.models.training.corpus import read_examples
+from readback.models.training.loop import optimise
 from support import readback, refused, succeeded, trained
 
 WORDNET = """\
@@ -71,3 +72,18 @@ def test_the_command_writes_weights_that_load(recipe, tmp_path):
 def test_a_missing_corpus_is_explained(recipe, tmp_path):
     recipe.write_text(RECIPE.replace("dict", "nowhere"))
     assert "wordnet-base" in refused(readback("train", recipe, cwd=tmp_path))
+
+
+def test_a_damaged_checkpoint_is_not_resumed(tmp_path):
+    def fitted():
+        torch.manual_seed(0)
+        model, schedule = torch.nn.Linear(64, 64), {"steps": 3, "rate": 1, "checkpoint_every": 3}
+        optimise(model, lambda _: {"loss": model.weight.sum()}, checkpoint=file, **schedule)
+        return model.weight.detach()
+
+    file = tmp_path / "checkpoint.pt"
+    weights = fitted()
+    content = bytearray(file.read_bytes())
+    content[content.index(weights.numpy().tobytes()) + 3] ^= 1
+    file.write_bytes(content)
+    assert fitted().equal(weights)

@@ -1,5 +1,6 @@
 """An optimisation loop that resumes exactly where it was stopped."""
 
+import io
 import math
 import zipfile
 from collections.abc import Callable, Set
@@ -8,7 +9,7 @@ from pathlib import Path
 import torch
 from torch import Tensor, nn
 
-from readback.files import replacing
+from readback.files import write_atomically
 from readback.progress import say, track
 
 _WARM_UP_STEPS = 100
@@ -59,15 +60,11 @@ def optimise(
             optimiser.step()
         done = step + 1
         if done % checkpoint_every == 0 or done == steps:
-            with replacing(checkpoint) as scratch:
-                torch.save(
-                    {
-                        "model": model.state_dict(),
-                        "optimisers": [each.state_dict() for each in optimisers],
-                        "done": done,
-                    },
-                    scratch,
-                )
+            states = [each.state_dict() for each in optimisers]
+            # Writing a file itself, torch would not say that the disk is full.
+            content = io.BytesIO()
+            torch.save({"model": model.state_dict(), "optimisers": states, "done": done}, content)
+            write_atomically(checkpoint, content.getvalue())
             say(f"step {done}: " + ", ".join(f"{k} {v.item():.3f}" for k, v in losses.items()))
 
 
