@@ -11,7 +11,7 @@ round: .venv/installed
 	$(BIN)/readback run "$(ROUND)"
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
+	$(BIN)/pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder -m "not long"
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -39,6 +39,7 @@ bench-qwen: results/qwen-full/config.json
 	$(QWEN_PYTHON) benchmarks/qwen.py results/qwen-full results/qwen-requests.json $(if $(FASTER),--faster "$(FASTER)")
 
 long-check: .venv/installed-dev
+	$(BIN)/pytest --numprocesses 2 -m long
 	$(BIN)/pytest -s tests/long_check.py
 
 slurm-check: .venv/installed-dev

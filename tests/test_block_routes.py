@@ -123,6 +123,7 @@ def test_the_audit_holds_the_cuts_to_the_plans_threshold(forged):
     assert_found(forged, "route tcdbi", "(kept, discarded, cut)")
 
 
+@pytest.mark.long
 def test_a_threshold_that_never_fires_is_reported_as_not_exercised(tmp_path):
     (tmp_path / "r.yaml").write_text(
         f"texts: sentences\nlanguages: en\nsystems: [{MINE}, threshold: 0.001, first: 2}}]\n"

@@ -58,6 +58,7 @@ def test_the_shipped_model_says_its_text_and_ends_by_itself_under_each_route(tmp
     assert hashes["never"] == hashes["fixed32"] != hashes["fixed16"]
 
 
+@pytest.mark.long
 def test_the_reference_steers_the_speaking_rate(tmp_path):
     said, rows = "It was late in the evening when the last of the guests went home.", []
     for name, seconds in (("quick", 3.0), ("slow", 4.6)):
@@ -91,6 +92,7 @@ def test_a_request_gets_the_same_velocity_beside_longer_ones(window):
     assert torch.allclose(velocity(slice(None)), alone, atol=1e-5)
 
 
+@pytest.mark.long
 def test_the_papers_size_takes_a_training_step_and_samples_a_block():
     torch.manual_seed(0)
     flow = BlockFlow(PAPER)

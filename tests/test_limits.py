@@ -71,7 +71,7 @@ def test_too_long_a_recording(tmp_path):
 def test_audio_is_read_from_a_pipe_and_headerless_audio_is_refused(tmp_path):
     wav = silent_wav(tmp_path / "a.wav", 1, 8000).read_bytes()
     reading, writing = os.pipe()
-    with open(writing, "wb") as pipe:
+    with os.fdopen(writing, "wb") as pipe:
         pipe.write(wav)
     assert len(decode_file(Path(f"/dev/fd/{reading}"))[0]) == 8000
     with pytest.raises(InputError, match="cannot be read as audio"):

@@ -82,6 +82,7 @@ def test_arms_of_one_seed_differ_in_their_activation_alone():
     assert all(state[name].equal(each) for state in states for name, each in states[-1].items())
 
 
+@pytest.mark.long
 def test_whisper_base_understands_its_paragraphs(tmp_path):
     system = "{name: oscillatts, routes: segment, first: 4}"
     folder = staged_round(tmp_path, f"texts: english\nsystems: [{system}]\nasrs: whisper-base")
@@ -144,6 +145,7 @@ def test_a_speech_model_with_too_few_layers_is_refused(tiny_wavlm, tmp_path):
         trained(tmp_path / "r.yaml", tmp_path)
 
 
+@pytest.mark.long
 def test_the_papers_recipe_takes_steps_of_both_stages_on_ljspeech(tmp_path):
     """At full size; only the epochs, the device and the speech model are changed."""
     speech = shared("speech")

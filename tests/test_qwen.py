@@ -36,6 +36,7 @@ def qwen(checkpoint):
     )
 
 
+@pytest.mark.long
 def test_round5_runs_and_audits(checkpoint, qwen, tmp_path):
     asr = json.dumps(
         {"name": "qwen3-asr", "model": str(checkpoint("qwen-asr")), "max_new_tokens": 8}
@@ -100,6 +101,7 @@ def test_batches_give_the_official_tokens_and_sound_in_float32(qwen, tmp_path):
         np.testing.assert_allclose(ours, theirs, atol=2)
 
 
+@pytest.mark.long
 def test_in_a_batch_each_request_has_its_own_draws(qwen, tmp_path):
     system = qwen(dtype="float32", top_p=0.9, cap=12)
     content = f"texts: english\nsystems: [{system}]\nseeds: [1, 2]{THROUGHPUT}\nbatch: "
