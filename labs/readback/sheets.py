@@ -10,7 +10,6 @@ from readback.errors import InputError
 from readback.inputs import column_name, lines_of, read_text
 
 _HEADER_WITHIN_LINES = 20
-_MENDS = {"\t": "take the tab out of its text"}
 # Between tabs: a cell that opens with a quote, and one that also closes as a spreadsheet's would.
 _OPENING_QUOTE = re.compile(r'"(?<![^\t\r\n]")')
 _QUOTED_CELL = re.compile(_OPENING_QUOTE.pattern + r'(?:[^"\t]|"")*+"(?![^\t\r\n])')
@@ -38,7 +37,9 @@ def sheet_rows(
         number = above + 1
         for cells in reader:
             if any(cell.strip() for cell in cells[len(header) :]):
-                mend = _MENDS.get(delimiter, f"put a text with {delimiter!r} in double quotes")
+                mend = f"put a text with {delimiter!r} in double quotes"
+                if delimiter == "\t":
+                    mend = "take the tab out of its text"
                 raise InputError(f"{path}:{number}: more cells than the header has; {mend}")
             if (
                 any(map(str.strip, cells))

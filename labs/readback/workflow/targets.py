@@ -17,6 +17,7 @@ from readback.workflow.work import WORK_FOLDER, Work
 class Target:
     def __init__(self, file: Path, results: Path) -> None:
         self.file, self.results = file, results
+        self._lock: IO[str] | None = None
 
     @cached_property
     def round(self) -> Round:
@@ -35,14 +36,16 @@ class Target:
         sealed = Work(self.results, self.round.id, "").sealed
         if not sealed.manifest.exists() or Manifest.read(sealed).inputs != self._stamp:
             return False
-        return bool(self._lock)
+        self._turn_other_runs_away()
+        return True
 
     def pending(self, *, runs_here: bool) -> list[Path]:
         """The seal's receipt, or nothing if it is finished."""
         # Only here, since a cluster's jobs also read the round, on nodes that may have no GPU.
         # It comes before any earlier round is looked for, which could not have run either.
         check_machine(self._alone, runs_here=runs_here)
-        if self._lock and self.is_finished():
+        self._turn_other_runs_away()
+        if self.is_finished():
             return []
         sealed = self.work.sealed
         if sealed.root.exists() and not sealed.manifest.exists():
@@ -61,9 +64,10 @@ class Target:
     def _stamp(self) -> str:
         return self.frozen.stamp()
 
-    @cached_property
-    def _lock(self) -> IO[str]:
+    def _turn_other_runs_away(self) -> None:
         """Unlike Snakemake's own lock, this one dies with its holder and never needs unlocking."""
+        if self._lock:
+            return
         path = self.results / WORK_FOLDER / "locks" / self.round.id
         path.parent.mkdir(parents=True, exist_ok=True)
         lock = path.open("w")
@@ -73,4 +77,4 @@ class Target:
             raise InputError(
                 f"{self.round.id} is already running in {self.results.resolve()}"
             ) from error
-        return lock
+        self._lock = lock
