@@ -23,6 +23,7 @@ dependencies:
       - num2words==0.5.14
       - numpy==2.4.6
       - onnx==1.24.0
+      - onnx-ir==1.2.0
       - onnxruntime==1.32.0
       - openai-whisper==20250625
       - opencc==1.4.2

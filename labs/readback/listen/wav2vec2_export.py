@@ -12,6 +12,7 @@ import numpy as np
 import onnx
 import torch
 from onnxruntime.quantization import QuantType, quantize_dynamic
+from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 from torch import Tensor, nn
 from transformers import AttentionInterface
 
@@ -23,6 +24,8 @@ _OPSET = 20  # the first with Gelu
 _EXACT_DIRECTIONS = 32
 _PROBE_SAMPLES = 32_000
 _LEAST_PEAK = 1e-12
+_CHANNELS_TO_A_SCALE = 128
+_INT8_PRODUCTS = 4  # of ONNX Runtime's levels of accuracy
 
 
 class _Convolution(nn.Module):
@@ -141,8 +144,10 @@ def export(folder: Path, into: Path) -> None:
     inputs = {"samples": noise} | moments(noise, model.config.conv_kernel, model.config.conv_stride)
     probe = {name: torch.from_numpy(value) for name, value in inputs.items()}
     features = _Features(model, probe)
-    _write(features, probe, into / "features.onnx")
-    _write(_Letters(model), {"features": features(**probe)}, into / "letters.onnx")
+    logging.disable(logging.WARNING)  # advice on graphs that are not the user's
+    _write_with_one_scale(_traced(features, probe), into / "features.onnx")
+    letters = _traced(_Letters(model), {"features": features(**probe)})
+    _write_with_many_scales(letters, into / "letters.onnx")
     (into / "spelling.json").write_text(json.dumps(spelling_of(folder, model)._asdict()))
 
 
@@ -154,8 +159,7 @@ def _swelling_noise() -> Floats:
     return (swelling / swelling.std()).astype(np.float32)
 
 
-def _write(module: nn.Module, example: Mapping[str, Tensor], file: Path) -> None:
-    logging.disable(logging.WARNING)  # advice on a graph that is not the user's
+def _traced(module: nn.Module, example: Mapping[str, Tensor]) -> onnx.ModelProto:
     traced = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):
         torch.onnx.export(
@@ -167,7 +171,10 @@ def _write(module: nn.Module, example: Mapping[str, Tensor], file: Path) -> None
             opset_version=_OPSET,
             dynamo=False,
         )
-    graph = onnx.load_from_string(traced.getvalue())
+    return onnx.load_from_string(traced.getvalue())
+
+
+def _write_with_one_scale(graph: onnx.ModelProto, file: Path) -> None:
     quantize_dynamic(
         graph,
         file,
@@ -177,3 +184,16 @@ def _write(module: nn.Module, example: Mapping[str, Tensor], file: Path) -> None
         reduce_range=True,  # seven bits, since a processor without VNNI overflows on eight
         weight_type=QuantType.QInt8,
     )
+
+
+def _write_with_many_scales(graph: onnx.ModelProto, file: Path) -> None:
+    """A few of the transformer's values are so large that a scale shared with them costs words."""
+    quantiser = MatMulNBitsQuantizer(
+        graph,
+        bits=8,
+        block_size=_CHANNELS_TO_A_SCALE,
+        is_symmetric=True,
+        accuracy_level=_INT8_PRODUCTS,
+    )
+    quantiser.process()
+    onnx.save(quantiser.model.model, file)
