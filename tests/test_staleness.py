@@ -131,3 +131,26 @@ def test_a_store_that_a_job_is_using_is_not_pruned(tmp_path):
         prune(tmp_path)
     del in_use
     assert prune(tmp_path).kept == 0
+
+
+def test_a_script_that_an_analysis_imports_is_followed_and_not_sealed(tmp_path):
+    files = {
+        "r.yaml": "texts: regression\nsystems: talker\nanalysis: mine.smk",
+        "mine.smk": "",
+        "mine.py": "from tools import LONGEST",
+        "tools.py": "import private",
+        "private.py": "",
+        "unrelated.py": "",
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+    frozen = freeze_round(tmp_path / "r.yaml", tmp_path)
+    stamp = frozen.stamp()
+    (tmp_path / "unrelated.py").write_text("LONGEST = 3")
+    assert frozen.stamp() == stamp
+    (tmp_path / "private.py").write_text("LONGEST = 3")
+    assert frozen.stamp() != stamp
+    assert {each.name for each in frozen.code_files().values()} & set(files) == {
+        "mine.smk",
+        "mine.py",
+    }

@@ -11,7 +11,7 @@ from readback.config.measures import MeasureSettings
 from readback.config.round import Entrant, Round, Route
 from readback.config.settings import ModelSettings
 from readback.files import digest
-from readback.plan.snapshot import snapshot_files
+from readback.plan.snapshot import analysis_inputs, snapshot_files
 from readback.store.manifest import hash_files
 from readback.store.records import OutputKey, OutputRole, Record
 from readback.texts.language import Language
@@ -100,7 +100,7 @@ class FrozenRound(Record):
         return digest(
             [
                 self.model_dump(mode="json", include=set(FrozenRound.model_fields)),
-                hash_files(self.code_files()),
+                hash_files(self.code_files() | analysis_inputs(self.round)),
                 [libraries_of(model) for model in models if not waits_for_conda(model)],
                 [
                     (status.st_size, status.st_mtime_ns, status.st_ctime_ns)

@@ -18,7 +18,7 @@ _TEMPLATES = PACKAGE / "report" / "report.html"
 def snapshot_files(round_: Round, models: Iterable[ModelSettings]) -> dict[str, Path]:
     """By their names in the snapshot. A file that nothing leads to is a stray, and is left out."""
     workflow = [*_named_from(SNAKEFILE, (HOME / "workflow" / "rules").glob("*.smk")), NOTEBOOK]
-    own = _analysis_files(round_.analysis) if round_.analysis else []
+    own = _analysis_files(round_.analysis, "{stem}_*.py")
     modules = [*_STARTED, *(each for rules in RULES.values() for each in rules.modules())]
     for model in models:
         modules += model.modules()
@@ -35,8 +35,15 @@ def snapshot_files(round_: Round, models: Iterable[ModelSettings]) -> dict[str, 
     return dict(sorted(files.items()))
 
 
-def _analysis_files(rules: Path) -> list[Path]:
-    helpers = list(rules.parent.glob(f"{glob.escape(rules.stem)}_*.py"))
+def analysis_inputs(round_: Round) -> dict[str, Path]:
+    """Every script that it leads to. One of another name could hold a key, and is not sealed."""
+    return {path.name: path for path in sorted(_analysis_files(round_.analysis, "*.py"))}
+
+
+def _analysis_files(rules: Path | None, pattern: str) -> list[Path]:
+    if not rules:
+        return []
+    helpers = list(rules.parent.glob(pattern.format(stem=glob.escape(rules.stem))))
     starts = filter(Path.exists, (rules, rules.with_suffix(".py")))
     return [path for start in starts for path in _named_from(start, helpers)]
 

@@ -89,12 +89,12 @@ function body(output) {
   const { text, language } = texts[output.text];
   const sound = player(output);
   const { pieces } = output;
-  const stop = pieces.length > 1 ? `${pieces.length} pieces, ${output.stop}` : stopOf(pieces[0]);
+  const stop = pieces.length > 1 ? `${output.stop}, in ${pieces.length} pieces` : stopOf(pieces[0]);
   const unended = pieces.length > 1 ? pieces.filter((piece) => !hasEnded(piece)) : [];
   return [
     element("blockquote", { lang: language }, text),
     waveform(output, sound),
-    element("p", { className: "axis" }, note("0 s"), note(`${stop} · ${output.seconds.toFixed(1)} s`)),
+    element("p", { className: "axis" }, note("0 s"), note(`stop: ${stop} · ${output.seconds.toFixed(1)} s`)),
     sound.audio,
     ...output.findings.map((finding) => findingButton(finding, output, sound)),
     ...unended.map((piece) => element("p", { className: "note" }, `Piece ${piece.piece}, “${piece.text.trim()}”: ${stopOf(piece)}`)),
