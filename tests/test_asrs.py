@@ -1,5 +1,6 @@
 from contextlib import closing
 from functools import cache
+from importlib.metadata import distributions
 from types import SimpleNamespace
 
 import numpy as np
@@ -14,6 +15,7 @@ from transformers import Wav2Vec2Config, Wav2Vec2ForCTC, Wav2Vec2Processor
 from readback.adapter import Heard
 from readback.audio import Audio
 from readback.config.asrs import Wav2vec2Settings, WhisperSettings
+from readback.config.systems.piper import piper_voice
 from readback.listen.ctc import words_in
 from readback.listen.hearing import Recogniser
 from readback.listen.loops import LOOP
@@ -25,7 +27,8 @@ from readback.models.piper_voice import SeededPiper
 from readback.plan.identity import weights_digest
 from readback.score.edits import score
 from readback.worker.process import OnDemand
-from support import json_lines, shared
+from readback.worker.runtime import missing_for
+from support import ROOT, json_lines, shared
 
 FAST = WhisperSettings(name="fast", model="openai/whisper-tiny")
 REFERENCE = WhisperSettings(name="reference", model="openai/whisper-tiny", engine="openai")
@@ -122,6 +125,19 @@ def test_wav2vec2_hears_in_int8_what_it_hears_in_float32(name):
     assert len(exact) > 50 and sum(score(exact, rounded, "en", "spoken")[1:4]) <= 1
 
 
+@pytest.mark.long
+def test_int8_changes_few_words_of_short_clips():
+    texts = [row["text"] for row in json_lines(ROOT / "data/texts/development-sentences.jsonl")]
+    changed = words = 0
+    for name in ("en_US-ljspeech-medium", "en_US-john-medium"):
+        piper = SeededPiper(piper_voice(name).fetch())
+        for seed, text in enumerate(texts):
+            audio = Audio.from_floats(piper.say(text, seed), piper.sample_rate)
+            exact, rounded = (heard(asr, audio).text.split() for asr in (EXACT, WAV2VEC2))
+            changed, words = changed + Levenshtein.distance(exact, rounded), words + len(exact)
+    assert changed < 0.02 * words  # one scale for all of a product's input changes over 3%
+
+
 @pytest.mark.parametrize("norm", ["group", "layer"])
 def test_each_kind_of_wav2vec2_is_converted(norm, speech, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
@@ -136,6 +152,13 @@ def test_each_kind_of_wav2vec2_is_converted(norm, speech, tmp_path, monkeypatch)
         for asr in (EXACT, WAV2VEC2)
     )
     assert len(exact) > 50 and Levenshtein.normalized_distance(exact, rounded) < 0.15
+
+
+def test_whisper_on_a_gpu_names_the_cublas_that_it_lacks():
+    if list(distributions(name="nvidia-cublas-cu12")):
+        pytest.skip("this environment has it")
+    needs = missing_for(FAST.model_copy(update={"device": "cuda"}), runs_here=False)
+    assert "needs nvidia-cublas-cu12" in needs[0] and missing_for(FAST) == []
 
 
 @given(st.lists(st.sampled_from([0, 0, 3, 4, 4, 5, 6, 27])))

@@ -71,12 +71,10 @@ class WhisperSettings(AsrSettings):
 
     @property
     def libraries(self) -> tuple[str, ...]:
-        engine = (
-            ("ctranslate2", "faster-whisper")
-            if self.engine == "ctranslate2"
-            else ("openai-whisper", "torch")
-        )
-        return (*engine, "numpy")
+        if self.engine == "openai":
+            return ("openai-whisper", "torch", "numpy")
+        cublas = ("nvidia-cublas-cu12",) if self.device == "cuda" else ()
+        return ("ctranslate2", "faster-whisper", *cublas, "numpy")
 
     def verify(self, files: Mapping[str, Path], languages: set[Language]) -> None:
         if self.engine == "ctranslate2" and files["model"].with_name("model.bin").exists():

@@ -1,6 +1,8 @@
 """Whisper on CTranslate2: the fast engine."""
 
+import ctypes
 from functools import partial
+from importlib.metadata import distribution
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -97,7 +99,15 @@ def load(setup: Setup["WhisperSettings"]) -> Listener:
     folder = model_folder(setup.files["model"].parent, setup.weights, setup.settings.device)
     # numpy rounds the mel spectrogram differently on more threads, and that can change a word.
     threadpool_limits(1, "blas")
+    if setup.settings.device == "cuda":
+        load_cublas()
     return _Whisper(folder, setup.settings, setup.threads)
+
+
+def load_cublas() -> None:
+    """CTranslate2 asks for CUDA 12's by name. torch brings 13's, and pip puts neither on a path."""
+    package = distribution("nvidia-cublas-cu12")
+    ctypes.CDLL(str(package.locate_file("nvidia/cublas/lib/libcublas.so.12")))
 
 
 def model_folder(folder: Path, weights: str, device: str) -> Path:
