@@ -36,7 +36,7 @@ bench: .venv/installed-dev
 
 bench-qwen: results/qwen-full/config.json
 	$(BIN)/python benchmarks/qwen_requests.py > results/qwen-requests.json
-	$(QWEN_PYTHON) benchmarks/qwen.py results/qwen-full results/qwen-requests.json $(if $(FASTER),--faster "$(FASTER)")
+	$(QWEN_PYTHON) benchmarks/qwen.py results/qwen-full results/qwen-requests.json --every 12 --turns 2 $(if $(FASTER),--faster "$(FASTER)")
 
 long-check: .venv/installed-dev
 	$(BIN)/pytest --numprocesses 2 -m long
@@ -48,7 +48,9 @@ slurm-check: .venv/installed-dev
 results/qwen-full/config.json: | .venv/installed
 	$(QWEN_PYTHON) tests/random_checkpoints.py qwen-tts-full $(@D)
 
-gpu-check: results/qwen-full/config.json
+gpu-check: results/qwen-full/config.json .venv/installed-dev
+	$(PIP) --editable '.[cuda]'
+	$(BIN)/pytest tests/gpu_check.py
 	$(BIN)/readback run tests/gpu-check.yaml
 	$(BIN)/python benchmarks/blockflow.py --paper --device cuda
 

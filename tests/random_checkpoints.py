@@ -78,7 +78,9 @@ def qwen_tts(folder, full_size=False):
     model = Qwen3TTSForConditionalGeneration(
         Qwen3TTSConfig(talker, tts_model_type="custom_voice", tts_model_size="0b6", **text_marks)
     )
-    if not full_size:
+    if full_size:
+        model.talker.codec_head.weight.data[EOS] = 0  # so that each request runs to its cap
+    else:
         # A loud EOS row wins about one step in ten, so that requests end by themselves, and soon.
         model.talker.codec_head.weight.data[EOS] *= 6
         # As they start, these are too faint for a text, a mask or a position to change a token.

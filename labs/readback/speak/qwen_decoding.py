@@ -3,12 +3,16 @@
 Every tensor of a step has a fixed shape and place, so a GPU replays its 16 passes as one graph.
 """
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn.functional import pad, rms_norm
 from transformers import (
     RepetitionPenaltyLogitsProcessor,
     StaticCache,
@@ -19,6 +23,9 @@ from transformers import (
 
 Choose = Callable[[Tensor, Tensor], Tensor]  # logits and a uniform draw for each row, to tokens
 
+_STEPS_BEFORE_A_NEW_GRAPH = 64  # fewer rows need one, and it costs as much as many steps
+_ALIGNMENT = 16  # attention pads any other mask, in every layer
+
 
 def decode(
     talker: Any, asked: dict[str, Any], seeds: Sequence[int], caps: Sequence[int]
@@ -27,23 +34,46 @@ def decode(
 
     `asked` is what the official model passes to its talker's `generate`.
     """
-    rows = _Rows(talker, asked, seeds, max(caps))
-    requests, finished = list(range(len(seeds))), dict[int, Tensor]()
-    step = _replayed(rows.step, talker.device)
+    with _fused_norms(talker):
+        rows = _Rows(talker, asked, seeds, max(caps))
+        return _to_their_ends(rows, caps, asked["eos_token_id"])
+
+
+def _to_their_ends(rows: "_Rows", caps: Sequence[int], eos: int) -> list[Tensor]:
+    requests, finished, device = list(range(len(caps))), dict[int, Tensor](), rows.token.device
+    step = _replayed(rows.step, device)
+    patience = _STEPS_BEFORE_A_NEW_GRAPH if device.type == "cuda" else 1
     for made in range(1, max(caps) + 1):
         for row, (request, token) in enumerate(zip(requests, rows.token.tolist(), strict=True)):
-            is_done = token == asked["eos_token_id"] or made == caps[request]
+            is_done = token == eos or made == caps[request]
             if is_done and request not in finished:
                 finished[request] = rows.codes[row, :made].clone()
         going = [row for row, request in enumerate(requests) if request not in finished]
         if not going:
             break
-        # Fewer rows need a new graph, which costs a few steps.
-        if len(going) <= len(requests) // 2:
+        if len(going) <= len(requests) // 2 and made % patience == 0:
             rows.keep(going)
-            requests, step = [requests[row] for row in going], _replayed(rows.step, talker.device)
+            requests, step = [requests[row] for row in going], _replayed(rows.step, device)
         step()
-    return [finished[request] for request in range(len(seeds))]
+    return [finished[request] for request in range(len(caps))]
+
+
+@contextmanager
+def _fused_norms(talker: Any) -> Iterator[None]:
+    """As the model writes them, they are half of a step's kernels."""
+    norms = [each for each in talker.modules() if type(each) is type(talker.model.norm)]
+    for norm in norms:
+        norm.forward = partial(
+            rms_norm,
+            normalized_shape=norm.weight.shape,
+            weight=norm.weight,
+            eps=norm.variance_epsilon,
+        )
+    try:
+        yield
+    finally:
+        for norm in norms:
+            del norm.forward
 
 
 class _Rows:
@@ -63,14 +93,16 @@ class _Rows:
         self._draws = torch.from_numpy(np.stack(draws)).to(device)
         # Steps to come hold a banned token, on which the repetition penalty has no effect.
         self.codes = torch.full_like(self._draws, asked["suppress_tokens"][0], dtype=torch.long)
-        self._present = torch.nn.functional.pad(present, (0, cap), value=True)
+        length = math.ceil((self._prompt_length + cap) / _ALIGNMENT) * _ALIGNMENT
+        self._present = pad(present, (0, length - self._prompt_length), value=True)
         self._padding = (~present).sum(1, keepdim=True)
-        self._places = torch.arange(self._prompt_length + cap, device=device)
-        self._cache = StaticCache(talker.config, len(self._places))
+        self._places = torch.arange(length, device=device)
+        self._cache = StaticCache(talker.config, length)
         self._sub_cache = StaticCache(self._predictor.config, groups)
         self._made = torch.zeros(1, dtype=torch.long, device=device)  # steps before the latest
         self._hidden = self._read(prompt, self._places[: self._prompt_length])
         self._sub_places = torch.arange(groups, device=device)
+        self._sub_mask = self._mask(self._sub_places <= self._sub_places[:, None])[None, None]
         self.token = self._main_token()
 
     def step(self) -> None:
@@ -93,11 +125,15 @@ class _Rows:
         visible = (self._places < places[:, None]) & self._present[:, None] | is_itself
         return self._talker.model(
             inputs_embeds=embedded,
-            attention_mask=visible[:, None],
+            attention_mask=self._mask(visible)[:, None],
             position_ids=(places - self._padding).clamp(min=0),
             past_key_values=self._cache,
             cache_position=places,
         ).last_hidden_state[:, -1:]
+
+    def _mask(self, visible: Tensor) -> Tensor:
+        """In the form to which each layer would otherwise convert it."""
+        return torch.where(visible, 0, -torch.inf).to(self._talker.dtype)
 
     def _main_token(self) -> Tensor:
         logits = self._talker.codec_head(self._hidden[:, 0]).float()
@@ -115,14 +151,12 @@ class _Rows:
         for group, (head, embed) in enumerate(
             zip(predictor.lm_head, predictor.get_input_embeddings(), strict=True), 1
         ):
-            places = self._sub_places[group + 1 - fed.shape[1] : group + 1]
+            places = slice(group + 1 - fed.shape[1], group + 1)
             hidden = predictor.model(
                 inputs_embeds=predictor.small_to_mtp_projection(fed),
-                attention_mask={
-                    "full_attention": (self._sub_places <= places[:, None])[None, None]
-                },
+                attention_mask={"full_attention": self._sub_mask[:, :, places]},
                 past_key_values=self._sub_cache,
-                cache_position=places,
+                cache_position=self._sub_places[places],
             ).last_hidden_state
             codes.append(self._choose_sub(head(hidden[:, -1]).float(), draws[:, :, group]))
             embedded.append(fed := embed(codes[-1][:, None]))
@@ -151,7 +185,7 @@ def _replayed(step: Callable[[], None], device: torch.device) -> Callable[[], No
     """On a GPU, its first call runs as usual, its second records a graph, and the rest replay."""
     if device.type != "cuda":
         return step
-    graph, stream, calls = torch.cuda.CUDAGraph(), torch.cuda.Stream(), 0
+    graph, stream, calls = torch.cuda.CUDAGraph(), _side_stream(), 0
 
     def call() -> None:
         nonlocal calls
@@ -168,3 +202,9 @@ def _replayed(step: Callable[[], None], device: torch.device) -> Callable[[], No
         graph.replay()
 
     return call
+
+
+@cache
+def _side_stream() -> torch.cuda.Stream:
+    """Just one, since cuBLAS keeps a workspace for each."""
+    return torch.cuda.Stream()
