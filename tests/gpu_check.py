@@ -17,7 +17,6 @@ from readback.shipped import HOME
 from readback.store.content import Store
 from support import generated, staged_round, table, trained
 from test_blockflow import recorded  # noqa: F401
-from test_training import FLOW_RECIPE, OSCILLA_RECIPE, recipe  # noqa: F401
 
 VOICES = HOME / "data" / "voices"
 THROUGHPUT = "\ntiming: throughput"
@@ -68,25 +67,23 @@ def test_an_asr_hears_what_it_hears_on_a_cpu(name, keys):
     assert heard("cuda") == heard("cpu") != ""
 
 
-def test_wavlm_measures_what_it_measures_on_a_cpu(tiny_wavlm, tmp_path):
-    measures = [
-        {"name": on, "like": "wavlm", "model": str(tiny_wavlm), "against": "piper", "device": on}
-        for on in ("cpu", "cuda")
-    ]
-    content = "texts: regression\nsystems: [piper, talker]\nasrs: whisper-tiny\nmeasures: "
-    rows = table(staged_round(tmp_path, content + json.dumps(measures)), "measurements")
-    similarity = rows.query("quantity == 'speaker_similarity'").set_index("measure")["value"]
-    assert similarity["cuda"] == pytest.approx(similarity["cpu"], abs=1e-3)
+def test_oscillatts_speaks_and_wavlm_measures_as_on_a_cpu(tiny_wavlm, tmp_path):
+    devices, wavlm = ("cpu", "cuda"), {"like": "wavlm", "model": str(tiny_wavlm), "against": "cpu"}
+    content = {
+        "texts": "regression",
+        "systems": [{"name": on, "like": "oscillatts", "device": on} for on in devices],
+        "asrs": [{"name": "wav2vec2", "device": "cuda"}],
+        "measures": [{"name": on, "device": on} | wavlm for on in devices],
+    }
+    folder = staged_round(tmp_path, "\n".join(f"{k}: {json.dumps(v)}" for k, v in content.items()))
+    assert table(folder, "outputs")["samples"].nunique() == 1
+    similarity = table(folder, "measurements").query("quantity == 'speaker_similarity'")["value"]
+    assert similarity.tolist() == pytest.approx([1, 1], abs=1e-3)
 
 
-def is_finite(weights):
-    return all(each.isfinite().all() for each in safetensors.torch.load_file(weights).values())
-
-
-@pytest.mark.parametrize("bfloat16", [False, True])
-@pytest.mark.parametrize("content", [FLOW_RECIPE, OSCILLA_RECIPE], ids=["blockflow", "oscillatts"])
-def test_training_runs_and_resumes(recipe, content, bfloat16, tmp_path, monkeypatch):  # noqa: F811
-    recipe.write_text(content.replace("}\n", f", device: cuda, bfloat16: {bfloat16}}}\n"))
+@pytest.fixture
+def resumed(tmp_path, monkeypatch):
+    """Trains on the GPU with one interruption, and gives the weights."""
     step, devices = torch.optim.AdamW.step, []
 
     def step_until_interrupted(optimiser):
@@ -95,28 +92,38 @@ def test_training_runs_and_resumes(recipe, content, bfloat16, tmp_path, monkeypa
         if len(devices) == 3:
             raise KeyboardInterrupt
 
+    def train(recipe):
+        with pytest.raises(KeyboardInterrupt):
+            trained(recipe, tmp_path / "out")
+        weights = trained(recipe, tmp_path / "out")
+        assert set(devices) == {"cuda"}
+        assert all(each.isfinite().all() for each in safetensors.torch.load_file(weights).values())
+        return weights
+
     monkeypatch.setattr(torch.optim.AdamW, "step", step_until_interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        trained(recipe, tmp_path)
-    assert is_finite(trained(recipe, tmp_path)) and devices == ["cuda"] * 5
+    return train
 
 
-def test_a_flow_learns_from_recordings_and_speaks_through_voxcpm(recorded, tmp_path):  # noqa: F811
-    recorded.write_text(recorded.read_text().replace("}\n", ", device: cuda}\n"))
-    weights = trained(recorded, tmp_path / "out")
+@pytest.mark.parametrize("bfloat16", [False, True])
+def test_a_flow_trains_and_speaks_through_voxcpm(recorded, resumed, bfloat16, tmp_path):  # noqa: F811
+    added = f", device: cuda, bfloat16: {bfloat16}}}\n"
+    recorded.write_text(recorded.read_text().replace("}\n", added))
+    weights = resumed(recorded)
     system = f"{{name: m, kind: blockflow, weights: {weights}, cap: 40, codec: vox, device: cuda}}"
     (request,) = generated(tmp_path, f"texts: regression\nsystems: [{system}]")
-    assert request.samples == 1764 * request.tokens.count(0) > 0
+    assert request.stop in ("EOS", "CAP_WITHOUT_EOS")
+    assert request.samples == 1764 * request.tokens.count(0)
 
 
-def test_the_oscillatts_papers_recipe_takes_steps_at_full_size(tmp_path):
+@pytest.mark.parametrize("bfloat16", [False, True])
+def test_the_oscillatts_papers_recipe_takes_steps_at_full_size(resumed, bfloat16, tmp_path):
     (tmp_path / "LJ" / "wavs").mkdir(parents=True)
     for number in range(10):
         shutil.copy(VOICES / "ljspeech.flac", tmp_path / "LJ" / "wavs" / f"{number}.flac")
     lines = (f"{number}|The ferry leaves in {number} hours or so.\n" for number in range(10))
     (tmp_path / "LJ" / "metadata.csv").write_text("".join(lines))
     (tmp_path / "r.yaml").write_text(
-        "{extends: oscillatts-paper, corpus: LJ, epochs: [2, 2],"
+        f"{{extends: oscillatts-paper, corpus: LJ, epochs: [2, 2], bfloat16: {bfloat16},"
         " speech_model: facebook/wav2vec2-base-960h}"
     )
-    assert is_finite(trained(tmp_path / "r.yaml", tmp_path))
+    resumed(tmp_path / "r.yaml")
