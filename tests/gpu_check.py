@@ -2,20 +2,18 @@
 
 import json
 import shutil
-from contextlib import closing
 
 import numpy as np
 import pytest
 import safetensors.torch
-import torch
 
 from random_checkpoints import EOS
 from readback.audio import Audio
 from readback.config.load import named_asr
-from readback.listen.hearing import Recogniser
 from readback.shipped import HOME
 from readback.store.content import Store
-from support import generated, staged_round, table, trained
+from support import generated, resumed, staged_round, table
+from test_asrs import heard
 from test_blockflow import recorded  # noqa: F401
 
 VOICES = HOME / "data" / "voices"
@@ -59,12 +57,12 @@ def test_graphs_draw_the_tokens_that_a_cpu_draws(qwen, tmp_path):
     ids=["ctranslate2", "openai", "wav2vec2"],
 )
 def test_an_asr_hears_what_it_hears_on_a_cpu(name, keys):
-    def heard(device):
-        asr = named_asr(name).model_copy(update=keys | {"device": device, "precision": "float32"})
-        with closing(Recogniser(asr, "", 2)) as recogniser:
-            return recogniser.hear(Audio.read(VOICES / "ljspeech.flac"), "en").text
-
-    assert heard("cuda") == heard("cpu") != ""
+    asr = named_asr(name).model_copy(update=keys | {"precision": "float32"})
+    audio = Audio.read(VOICES / "ljspeech.flac")
+    on_gpu, on_cpu = (
+        heard(asr.model_copy(update={"device": device}), audio).text for device in ("cuda", "cpu")
+    )
+    assert on_gpu == on_cpu != ""
 
 
 def test_oscillatts_speaks_and_wavlm_measures_as_on_a_cpu(tiny_wavlm, tmp_path):
@@ -82,33 +80,21 @@ def test_oscillatts_speaks_and_wavlm_measures_as_on_a_cpu(tiny_wavlm, tmp_path):
 
 
 @pytest.fixture
-def resumed(tmp_path, monkeypatch):
-    """Trains on the GPU with one interruption, and gives the weights."""
-    step, devices = torch.optim.AdamW.step, []
-
-    def step_until_interrupted(optimiser):
-        step(optimiser)
-        devices.append(optimiser.param_groups[0]["params"][0].device.type)
-        if len(devices) == 3:
-            raise KeyboardInterrupt
-
-    def train(recipe):
-        with pytest.raises(KeyboardInterrupt):
-            trained(recipe, tmp_path / "out")
-        weights = trained(recipe, tmp_path / "out")
+def train(tmp_path, monkeypatch):
+    def on_the_gpu(recipe):
+        weights, devices = resumed(recipe, tmp_path / "out", monkeypatch)
         assert set(devices) == {"cuda"}
         assert all(each.isfinite().all() for each in safetensors.torch.load_file(weights).values())
         return weights
 
-    monkeypatch.setattr(torch.optim.AdamW, "step", step_until_interrupted)
-    return train
+    return on_the_gpu
 
 
 @pytest.mark.parametrize("bfloat16", [False, True])
-def test_a_flow_trains_and_speaks_through_voxcpm(recorded, resumed, bfloat16, tmp_path):  # noqa: F811
+def test_a_flow_trains_and_speaks_through_voxcpm(recorded, train, bfloat16, tmp_path):  # noqa: F811
     added = f", device: cuda, bfloat16: {bfloat16}}}\n"
     recorded.write_text(recorded.read_text().replace("}\n", added))
-    weights = resumed(recorded)
+    weights = train(recorded)
     system = f"{{name: m, kind: blockflow, weights: {weights}, cap: 40, codec: vox, device: cuda}}"
     (request,) = generated(tmp_path, f"texts: regression\nsystems: [{system}]")
     assert request.stop in ("EOS", "CAP_WITHOUT_EOS")
@@ -116,7 +102,7 @@ def test_a_flow_trains_and_speaks_through_voxcpm(recorded, resumed, bfloat16, tm
 
 
 @pytest.mark.parametrize("bfloat16", [False, True])
-def test_the_oscillatts_papers_recipe_takes_steps_at_full_size(resumed, bfloat16, tmp_path):
+def test_the_oscillatts_papers_recipe_takes_steps_at_full_size(train, bfloat16, tmp_path):
     (tmp_path / "LJ" / "wavs").mkdir(parents=True)
     for number in range(10):
         shutil.copy(VOICES / "ljspeech.flac", tmp_path / "LJ" / "wavs" / f"{number}.flac")
@@ -126,4 +112,4 @@ def test_the_oscillatts_papers_recipe_takes_steps_at_full_size(resumed, bfloat16
         f"{{extends: oscillatts-paper, corpus: LJ, epochs: [2, 2], bfloat16: {bfloat16},"
         " speech_model: facebook/wav2vec2-base-960h}"
     )
-    resumed(tmp_path / "r.yaml")
+    train(tmp_path / "r.yaml")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import torch
 
 from readback.audit.audit import audit
 from readback.config.document import Node
@@ -101,6 +102,22 @@ def generated(home, content, run="one"):
 
 def trained(recipe, out):
     return train(read_recipe(Node.load(recipe)), out)
+
+
+def resumed(recipe, out, monkeypatch):
+    """The weights of a training that was interrupted at its third step, and each step's device."""
+    step, devices = torch.optim.AdamW.step, []
+
+    def step_until_interrupted(optimiser):
+        step(optimiser)
+        devices.append(optimiser.param_groups[0]["params"][0].device.type)
+        if len(devices) == 3:
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(torch.optim.AdamW, "step", step_until_interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        trained(recipe, out)
+    return trained(recipe, out), devices
 
 
 def table(folder, name):

@@ -4,7 +4,7 @@ import torch
 from readback.models.talker import Talker
 from readback.models.training.corpus import read_examples
 from readback.models.training.loop import optimise
-from support import readback, refused, succeeded, trained
+from support import readback, refused, resumed, succeeded, trained
 
 WORDNET = """\
 001 v breathe | draw air; "I can breathe better when the air is clean"; "The patient is resting"
@@ -49,19 +49,9 @@ def test_an_interrupted_training_resumes_to_the_weights_of_an_unbroken_one(
 ):
     recipe.write_text(content)
     unbroken = trained(recipe, tmp_path / "unbroken")
-    step, calls = torch.optim.AdamW.step, []
-
-    def step_until_interrupted(optimiser):
-        calls.append(step(optimiser))
-        if len(calls) == 3:
-            raise KeyboardInterrupt
-
-    monkeypatch.setattr(torch.optim.AdamW, "step", step_until_interrupted)
-    with pytest.raises(KeyboardInterrupt):
-        trained(recipe, tmp_path / "broken")
-    resumed = trained(recipe, tmp_path / "broken")
-    assert len(calls) == 5  # the third step was lost, and the first two were not
-    assert resumed.read_bytes() == unbroken.read_bytes()
+    weights, steps = resumed(recipe, tmp_path / "broken", monkeypatch)
+    assert len(steps) == 5  # the third step was lost, and the first two were not
+    assert weights.read_bytes() == unbroken.read_bytes()
 
 
 def test_the_command_writes_weights_that_load(recipe, tmp_path):
